@@ -1,0 +1,4 @@
+library(testthat)
+library(dtree)
+
+test_check("dtree")
