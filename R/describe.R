@@ -1,0 +1,205 @@
+# Puts splits into words. Printing, rules, plots and exports all read from here.
+
+#' Describe the edge into each node
+#'
+#' @param fit A model.
+#' @param tree One of its flat trees.
+#' @param max_levels How many levels to name before "+12 more".
+#' @return A list of vectors with an element per node, `NA` at the root:
+#'   `variable`, `test` and `text` as in [range_words()]; `missing`, whether
+#'   missing values take the edge (in part, under `"fractional"`); and `seen`,
+#'   whether any training row at the parent lacked the value.
+#' @noRd
+branch_conditions <- function(fit, tree = fit$tree, max_levels = Inf) {
+  nodes <- tree_nodes(tree)
+  splits <- tree_splits(tree)
+  split <- nodes$split[nodes$parent[-1L]]
+  branch <- nodes$branch[-1L]
+  ranges <- branch_ranges(fit$schema, splits, split, branch)
+  edges <- range_words(fit$schema, ranges, max_levels)
+  edges$missing <- if (is_fractional(fit)) {
+    nodes$weight[-1L] > 0
+  } else {
+    splits$missing[split] == branch
+  }
+  edges$seen <- splits$unknown[split] > 0
+  lapply(edges, function(x) c(NA, x))
+}
+
+#' What each node predicts
+#'
+#' @param fit A tree.
+#' @return A factor or numbers, with an element per node.
+#' @noRd
+node_predictions <- function(fit) {
+  value <- tree_nodes(fit$tree)$value
+  classes <- node_classes(fit)
+  if (is.null(classes)) {
+    return(value[, 1L])
+  }
+  structure(decide(fit, value), levels = classes, class = "factor")
+}
+
+# A boosted model's trees hold steps of the margin, whatever its response.
+node_classes <- function(fit) {
+  if (identical(fit$member$model, "dboost")) NULL else model_classes(fit)
+}
+
+is_fractional <- function(fit) {
+  identical(fit$settings$missing, "fractional")
+}
+
+#' The known values that take some branches
+#'
+#' @param schema The model's schema.
+#' @param splits The result of [tree_splits()].
+#' @param split,branch Parallel integer vectors. Surrogates are welcome.
+#' @return A list of vectors parallel to them: `variable` (`NA` if linear) and
+#'   its `name`; the bounds in `above < x <= upto`, `NA` where there is none,
+#'   and their texts `above_text` and `upto_text`; `codes`, a list of level
+#'   codes that is `NULL` where the bounds apply; and `none`, `TRUE` where only
+#'   missing values take the branch.
+#' @noRd
+branch_ranges <- function(schema, splits, split, branch) {
+  kind <- splits$kind[split]
+  variable <- splits$variable[split]
+  cut <- splits$cut[split]
+  ranges <- list(
+    variable = variable, name = split_names(schema, splits, split),
+    above = replace(cut, kind == "levels" | branch == 1L, NA),
+    upto = replace(cut, kind == "levels" | branch != 1L, NA),
+    codes = vector("list", length(split)), none = logical(length(split))
+  )
+  keyed <- which(kind %in% c("levels", "intervals"))
+  held <- Map(
+    function(targets, branch) which(targets == branch),
+    splits$targets[split[keyed]], branch[keyed]
+  )
+  ranges$none[keyed] <- lengths(held) == 0L
+  keys <- splits$keys[split[keyed]]
+  set <- kind[keyed] == "levels"
+  ranges$codes[keyed[set]] <- Map(`[`, keys[set], held[set])
+  bounds <- vapply(
+    which(!set), function(i) interval_bounds(keys[[i]], held[[i]]), numeric(2)
+  )
+  ranges$above[keyed[!set]] <- bounds[1L, ]
+  ranges$upto[keyed[!set]] <- bounds[2L, ]
+  ranges$none[ranges$above %in% Inf] <- TRUE
+  ranges$above[ranges$none] <- NA
+  ranges$upto[ranges$upto %in% Inf] <- NA
+  ranges$above_text <- bound_text(schema, splits, split, ranges$above)
+  ranges$upto_text <- bound_text(schema, splits, split, ranges$upto)
+  ranges
+}
+
+# The intervals of one branch are always neighbours.
+interval_bounds <- function(keys, held) {
+  if (length(held) == 0L) {
+    return(c(NA_real_, NA_real_))
+  }
+  c(c(NA, keys)[held[1L]], keys[held[length(held)]])
+}
+
+# A cut may be rounded within its gap; any other bound has to be exact.
+bound_text <- function(schema, splits, split, bound) {
+  text <- rep(NA_character_, length(bound))
+  has <- which(!is.na(bound))
+  if (length(has) == 0L) {
+    return(text)
+  }
+  split <- split[has]
+  bound <- bound[has]
+  gap <- which(splits$cut[split] == bound & !is.na(splits$low[split]))
+  low <- replace(bound, gap, splits$low[split[gap]])
+  high <- replace(bound, gap, splits$high[split[gap]])
+  text[has] <- format_cut(schema, splits$variable[split], bound, low, high)
+  text
+}
+
+#' Name what some splits test
+#'
+#' @inheritParams branch_ranges
+#' @return Predictors' names, or linear combinations such as `"a - 0.5 * b"`.
+#' @noRd
+split_names <- function(schema, splits, split) {
+  names <- schema$predictors$name
+  text <- names[splits$variable[split]]
+  linear <- unique(split[splits$kind[split] %in% "linear"])
+  sums <- vapply(linear, function(i) {
+    linear_text(splits$keys[[i]], names[splits$targets[[i]]])
+  }, "")
+  at <- match(split, linear)
+  replace(text, !is.na(at), sums[at[!is.na(at)]])
+}
+
+linear_text <- function(coefficients, names) {
+  size <- format_number(abs(coefficients), digits = 6)
+  terms <- ifelse(size == "1", names, paste(size, "*", names))
+  signs <- ifelse(coefficients < 0, " - ", " + ")
+  signs[1L] <- if (coefficients[1L] < 0) "-" else ""
+  paste0(signs, terms, collapse = "")
+}
+
+#' Put ranges into words
+#'
+#' @param ranges As from [branch_ranges()].
+#' @inheritParams branch_conditions
+#' @return A list of character vectors: `variable`; `test`, the condition
+#'   without that name (`"(1.6, 3.8]"`); and `text`, all of it
+#'   (`"1.6 < x <= 3.8"`).
+#' @noRd
+range_words <- function(schema, ranges, max_levels = Inf) {
+  name <- ranges$name
+  above <- !is.na(ranges$above)
+  upto <- !is.na(ranges$upto)
+  test <- rep("not missing", length(name))
+  test[above] <- paste(">", ranges$above_text[above])
+  test[upto] <- paste("<=", ranges$upto_text[upto])
+  test[ranges$none] <- "missing"
+  text <- paste0(name, ifelse(above | upto, " ", " is "), test, recycle0 = TRUE)
+
+  both <- which(above & upto)
+  from <- ranges$above_text[both]
+  to <- ranges$upto_text[both]
+  test[both] <- sprintf("(%s, %s]", from, to)
+  text[both] <- paste(from, "<", name[both], "<=", to)
+
+  codes <- range_codes(schema, ranges)
+  set <- which(lengths(codes) > 0L & !ranges$none)
+  test[set] <- level_lists(schema, ranges$variable[set], codes[set], max_levels)
+  form <- c("%s = %s", "%s in {%s}")[1L + (lengths(codes[set]) > 1L)]
+  text[set] <- sprintf(form, name[set], test[set])
+  list(variable = name, test = test, text = text)
+}
+
+# A run of an ordered factor's levels reads better as a list than as two bounds.
+range_codes <- function(schema, ranges) {
+  ordered <- schema$predictors$kind[ranges$variable] %in% "ordered"
+  runs <- which(ordered & !is.na(ranges$above) & !is.na(ranges$upto))
+  replace(ranges$codes, runs, Map(
+    seq.int, floor(ranges$above[runs]) + 1, floor(ranges$upto[runs])
+  ))
+}
+
+level_lists <- function(schema, variable, codes, max_levels) {
+  used <- unique(variable)
+  labels <- lapply(schema$predictors$levels[used], level_labels)[
+    match(variable, used)
+  ]
+  vapply(seq_along(codes), function(i) {
+    comma_list(labels[[i]][codes[[i]]], max_levels)
+  }, "")
+}
+
+# Quotes only the levels that could be misread in a list.
+level_labels <- function(levels) {
+  unclear <- grepl("^$|^\\s|\\s$|,|^(not )?missing$", levels)
+  replace(levels, unclear, paste0("\"", levels[unclear], "\""))
+}
+
+comma_list <- function(items, most = Inf) {
+  if (length(items) > most) {
+    items <- c(items[seq_len(most)], sprintf("+%d more", length(items) - most))
+  }
+  paste(items, collapse = ", ")
+}
