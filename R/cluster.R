@@ -1,0 +1,185 @@
+# Runs a list of tasks here or on a cluster, with the same result.
+
+#' Spread work over a cluster
+#'
+#' [dforest()], [dt_cv()], [dt_tune()], [dt_learning_curve()] and
+#' [dt_compare()] take a `cluster` made by [parallel::makeCluster()] or
+#' `mirai::make_cluster()`, on this machine or on others. The result is the
+#' same as without one.
+#'
+#' Every worker needs the same version of dtree as the calling session. The
+#' data go to each worker once per call and are removed from it afterwards.
+#' Errors and warnings from the workers are raised in the calling session. If a
+#' worker dies, the call fails with an error of class `dtree_error_cluster` and
+#' returns nothing partial. Start a new cluster after that, or after an
+#' interrupt.
+#'
+#' Each worker uses as many threads as a session of its own would. When several
+#' share a machine, set `threads = 1` in the model. On one machine threads are
+#' usually the faster way, because they copy nothing.
+#'
+#' @examples
+#' cluster <- parallel::makeCluster(2)
+#' fit <- dtree(Species ~ ., data = iris, threads = 1)
+#' dt_cv(fit, iris, cluster = cluster)
+#' parallel::stopCluster(cluster)
+#' @name dtree-clusters
+NULL
+
+# What a worker holds between the tasks of one call.
+worker_store <- new.env(parent = emptyenv())
+
+# Workers wait for one another after each wave of tasks, when the progress bar
+# moves, so there are few waves and each gives a worker several tasks.
+most_waves <- 20L
+least_tasks_per_worker <- 4L
+
+#' `lapply(tasks, fun, shared)`, here or on a cluster
+#'
+#' @param cluster A cluster, or `NULL` to work in this session.
+#' @param tasks A list or vector.
+#' @param fun A function of the package, taking a task and `shared`.
+#' @param shared What all tasks need. It goes to each worker once.
+#' @param progress The label of a progress bar, or `NULL` for none.
+#' @return A list with an element per task, in order.
+#' @noRd
+cluster_map <- function(cluster, tasks, fun, shared, progress = NULL) {
+  check_cluster(cluster)
+  advance <- function(done) NULL
+  if (!is.null(progress)) {
+    bar <- cli::cli_progress_bar(progress, total = length(tasks))
+    advance <- function(done) cli::cli_progress_update(done, id = bar)
+  }
+  if (!is.null(cluster)) {
+    return(map_on_workers(cluster, tasks, fun, shared, advance))
+  }
+  lapply(tasks, function(task) {
+    value <- fun(task, shared)
+    advance(1L)
+    value
+  })
+}
+
+#' Check a `cluster` argument
+#'
+#' @param cluster Anything.
+#' @return `cluster`, if it is `NULL` or a cluster with a worker.
+#' @noRd
+check_cluster <- function(cluster) {
+  if (is.null(cluster) || inherits(cluster, "cluster") && length(cluster)) {
+    return(cluster)
+  }
+  stop_dtree(
+    c(
+      "{.arg cluster} must be a cluster with at least one worker.",
+      i = "Make one with {.code parallel::makeCluster(2)} or
+           {.code mirai::make_cluster(2)}."
+    ),
+    "dtree_error_argument"
+  )
+}
+
+map_on_workers <- function(cluster, tasks, fun, shared, advance) {
+  check_workers(cluster)
+  ask_workers(parallel::clusterCall(cluster, worker_keep, fun, shared))
+  replies <- vector("list", length(tasks))
+  for (wave in task_waves(length(tasks), length(cluster))) {
+    replies[wave] <- ask_workers(
+      parallel::clusterApplyLB(cluster, tasks[wave], worker_run)
+    )
+    if (!all(vapply(replies[wave], function(x) is.null(x$error), NA))) break
+    advance(length(wave))
+  }
+  ask_workers(parallel::clusterCall(cluster, worker_forget))
+  stats::setNames(lapply(replies, open_reply), names(tasks))
+}
+
+task_waves <- function(tasks, workers) {
+  each <- max(least_tasks_per_worker, ceiling(tasks / workers / most_waves))
+  split(seq_len(tasks), (seq_len(tasks) - 1L) %/% (each * workers))
+}
+
+# Tasks catch their own errors, so any error here is one of transport.
+ask_workers <- function(request) {
+  tryCatch(request, error = function(cause) stop_worker_lost(cause))
+}
+
+stop_worker_lost <- function(cause = NULL) {
+  stop_dtree(
+    c(
+      "A worker of {.arg cluster} has died or cannot be reached.",
+      x = if (!is.null(cause)) "{conditionMessage(cause)}",
+      i = "Nothing was returned. Start a new cluster and try again."
+    ),
+    "dtree_error_cluster"
+  )
+}
+
+check_workers <- function(cluster) {
+  # mirai would queue a task for an absent worker and wait for ever.
+  if (inherits(cluster, "miraiCluster")) {
+    connected <- ask_workers(mirai::status(cluster)$connections)
+    if (connected < length(cluster)) stop_worker_lost()
+  }
+  # An interrupted call leaves replies behind, which would be taken for this
+  # call's. The token shows whose they are.
+  token <- basename(tempfile())
+  replies <- ask_workers(parallel::clusterCall(
+    cluster, eval,
+    bquote(list(
+      .(token),
+      if (requireNamespace("dtree")) unname(getNamespaceVersion("dtree"))
+    ))
+  ))
+  answers <- function(reply) is.list(reply) && identical(reply[1], list(token))
+  if (!all(vapply(replies, answers, NA))) {
+    stop_dtree(
+      c(
+        "{.arg cluster} still holds replies from an interrupted call.",
+        i = "Start a new cluster and try again."
+      ),
+      "dtree_error_cluster"
+    )
+  }
+  version <- unname(getNamespaceVersion("dtree"))
+  lacking <- !vapply(replies, identical, NA, list(token, version))
+  if (any(lacking)) {
+    stop_dtree(
+      "Every worker of {.arg cluster} needs dtree {version}, but
+       {sum(lacking)} of {length(lacking)} cannot load that version.",
+      "dtree_error_cluster"
+    )
+  }
+}
+
+worker_keep <- function(fun, shared) {
+  worker_store$fun <- fun
+  worker_store$shared <- shared
+  NULL
+}
+
+worker_forget <- function() {
+  rm(list = names(worker_store), envir = worker_store)
+}
+
+worker_run <- function(task) {
+  warnings <- list()
+  keep_warning <- function(condition) {
+    warnings[[length(warnings) + 1L]] <<- condition
+    invokeRestart("muffleWarning")
+  }
+  reply <- tryCatch(
+    list(value = withCallingHandlers(
+      worker_store$fun(task, worker_store$shared),
+      warning = keep_warning
+    )),
+    error = function(condition) list(error = condition)
+  )
+  c(reply, list(warnings = warnings))
+}
+
+open_reply <- function(reply) {
+  for (condition in reply$warnings) warning(condition)
+  if (!is.null(reply$error)) stop(reply$error)
+  reply$value
+}
