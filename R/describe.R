@@ -53,7 +53,8 @@ is_fractional <- function(fit) {
 #'
 #' @param schema The model's schema.
 #' @param splits The result of [tree_splits()].
-#' @param split,branch Parallel integer vectors. Surrogates are welcome.
+#' @param split,branch Parallel integer vectors. Surrogates are welcome, and
+#'   branch 0 is one that no known value takes.
 #' @return A list of vectors parallel to them: `variable` (`NA` if linear) and
 #'   its `name`; the bounds in `above < x <= upto`, `NA` where there is none,
 #'   and their texts `above_text` and `upto_text`; `codes`, a list of level
@@ -84,12 +85,33 @@ branch_ranges <- function(schema, splits, split, branch) {
   )
   ranges$above[keyed[!set]] <- bounds[1L, ]
   ranges$upto[keyed[!set]] <- bounds[2L, ]
-  ranges$none[ranges$above %in% Inf] <- TRUE
+  ranges$none[ranges$above %in% Inf | branch == 0L] <- TRUE
   ranges$above[ranges$none] <- NA
   ranges$upto[ranges$upto %in% Inf] <- NA
   ranges$above_text <- bound_text(schema, splits, split, ranges$above)
   ranges$upto_text <- bound_text(schema, splits, split, ranges$upto)
   ranges
+}
+
+#' Every level that takes some branches
+#'
+#' @inheritParams branch_ranges
+#' @param ranges From [branch_ranges()], with a flag `missing`.
+#' @return A list of level codes, `NULL` for numbers. An ordered factor's bounds
+#'   are spelt out, and levels that a split never saw go with missing values.
+#' @noRd
+accepted_codes <- function(schema, splits, split, ranges) {
+  count <- lengths(schema$predictors$levels)[ranges$variable]
+  at <- which(schema$predictors$kind[ranges$variable] != "number")
+  replace(ranges$codes, at, lapply(at, function(i) {
+    every <- seq_len(count[i])
+    if (splits$kind[split[i]] != "levels") {
+      outside <- every <= ranges$above[i] | every > ranges$upto[i]
+      return(every[!ranges$none[i] & !outside %in% TRUE])
+    }
+    unseen <- ranges$missing[i] & !every %in% splits$keys[[split[i]]]
+    every[unseen | every %in% ranges$codes[[i]]]
+  }))
 }
 
 # The intervals of one branch are always neighbours.
@@ -123,13 +145,17 @@ bound_text <- function(schema, splits, split, bound) {
 #' @noRd
 split_names <- function(schema, splits, split) {
   names <- schema$predictors$name
-  text <- names[splits$variable[split]]
-  linear <- unique(split[splits$kind[split] %in% "linear"])
-  sums <- vapply(linear, function(i) {
+  per_split(splits, split, names, function(i) {
     linear_text(splits$keys[[i]], names[splits$targets[[i]]])
-  }, "")
-  at <- match(split, linear)
-  replace(text, !is.na(at), sums[at[!is.na(at)]])
+  })
+}
+
+# Looks up each split's predictor in `texts`, or calls `linear(split)`.
+per_split <- function(splits, split, texts, linear) {
+  text <- texts[splits$variable[split]]
+  at <- which(splits$kind[split] == "linear")
+  distinct <- unique(split[at])
+  replace(text, at, vapply(distinct, linear, "")[match(split[at], distinct)])
 }
 
 linear_text <- function(coefficients, names) {
