@@ -17,13 +17,17 @@ branch_conditions <- function(fit, tree = fit$tree, max_levels = Inf) {
   branch <- nodes$branch[-1L]
   ranges <- branch_ranges(fit$schema, splits, split, branch)
   edges <- range_words(fit$schema, ranges, max_levels)
-  edges$missing <- if (is_fractional(fit)) {
-    nodes$weight[-1L] > 0
-  } else {
-    splits$missing[split] == branch
-  }
+  edges$missing <- takes_missing(fit, nodes, splits)
   edges$seen <- splits$unknown[split] > 0
   lapply(edges, function(x) c(NA, x))
+}
+
+# Whether missing values take each edge, from the one into node 2 onwards.
+takes_missing <- function(fit, nodes, splits) {
+  if (is_fractional(fit)) {
+    return(nodes$weight[-1L] > 0)
+  }
+  splits$missing[nodes$split[nodes$parent[-1L]]] == nodes$branch[-1L]
 }
 
 #' What each node predicts

@@ -1,0 +1,98 @@
+# Draws a tree as an indented outline, folding what does not fit.
+
+# The narrowest that the text of a condition is ever wrapped.
+outline_least_room <- 24L
+
+#' Choose the nodes of an outline
+#'
+#' @param nodes The result of [tree_nodes()].
+#' @param top The node to start from.
+#' @param max_depth,max_leaves Limits on the part shown. Larger nodes are opened
+#'   first, and `top` whatever its number of branches.
+#' @return A list: `node`, the nodes to show, and `folded`, the number of leaves
+#'   hidden under each.
+#' @noRd
+fold_outline <- function(nodes, top, max_depth, max_leaves) {
+  within <- top:nodes$last[top]
+  open <- logical(length(nodes$leaf))
+  open[within] <- !nodes$leaf[within] &
+    nodes$depth[within] - nodes$depth[top] < max_depth
+  if (1L + sum(nodes$branches[open] - 1L) > max_leaves) {
+    open <- open_largest(nodes, which(open), max_leaves)
+  }
+  shown <- within[within == top | open[nodes$parent[within]]]
+  leaves <- cumsum(nodes$leaf)
+  below <- leaves[nodes$last[shown]] - leaves[shown]
+  list(node = shown, folded = below * !open[shown])
+}
+
+open_largest <- function(nodes, candidates, max_leaves) {
+  top <- candidates[1L]
+  open <- seq_along(nodes$leaf) == top
+  spare <- max_leaves - nodes$branches[top]
+  rest <- candidates[-1L]
+  for (node in rest[order(-nodes$n[rest])]) {
+    if (spare < 1L) break
+    if (open[nodes$parent[node]] && nodes$branches[node] - 1L <= spare) {
+      open[node] <- TRUE
+      spare <- spare - nodes$branches[node] + 1L
+    }
+  }
+  open
+}
+
+#' Lay out an outline
+#'
+#' @inheritParams fold_outline
+#' @param shown The nodes to show, from [fold_outline()].
+#' @param labels Their conditions.
+#' @param figures The lines of a table about them, its header first.
+#' @return Lines of text.
+#' @noRd
+outline_lines <- function(nodes, shown, labels, figures) {
+  ids <- pad(c("node", shown), right = TRUE)
+  room <- cli::console_width() - nchar(ids[1L]) - max(screen_width(figures)) - 4L
+  guides <- outline_guides(nodes, shown, max(4L, (room - 20L) %/% 3L))
+  pieces <- wrap_lines(
+    printable(labels), pmax(room - screen_width(guides$first), outline_least_room)
+  )
+  owner <- rep(seq_along(shown), lengths(pieces))
+  first <- !duplicated(owner)
+  body <- paste0(
+    ifelse(first, guides$first[owner], guides$rest[owner]), unlist(pieces)
+  )
+  # The header comes first, and a wrapped line has no number and no figures.
+  own <- c(1L, ifelse(first, owner + 1L, length(ids) + 1L))
+  width <- min(max(screen_width(body), 9L), max(room, 2L * outline_least_room))
+  lines <- paste(
+    pad(c(ids, "")[own]), pad(c("condition", body), width), c(figures, "")[own],
+    sep = "  "
+  )
+  trimws(lines, "right")
+}
+
+#' The lines that join each node to its parent
+#'
+#' @param deepest The depth at which indenting stops. Deeper nodes state their
+#'   depth instead, so that a chain's printout grows only with its length.
+#' @return A list of prefixes: `first` for a node's line, and `rest` for the
+#'   lines on to which its condition wraps.
+#' @noRd
+outline_guides <- function(nodes, shown, deepest) {
+  marks <- glyphs()
+  depth <- nodes$depth[shown] - nodes$depth[shown[1L]]
+  parent <- match(nodes$parent[shown], shown)
+  final <- !duplicated(parent, fromLast = TRUE)
+  first <- rest <- character(length(shown))
+  for (level in seq_len(min(max(depth), deepest))) {
+    at <- which(depth == level)
+    above <- rest[parent[at]]
+    first[at] <- paste0(above, ifelse(final[at], marks$end, marks$fork))
+    rest[at] <- paste0(above, ifelse(final[at], "   ", marks$pipe))
+  }
+  deep <- which(depth > deepest)
+  anchor <- cummax(seq_along(shown) * (depth == deepest))[deep]
+  first[deep] <- sprintf("%s[%d] ", rest[anchor], nodes$depth[shown[deep]])
+  rest[deep] <- pad(rest[anchor], screen_width(first[deep]))
+  list(first = first, rest = paste0(rest, "  "))
+}
