@@ -1,0 +1,11 @@
+# An R profile that keeps R CMD check off the network, by pointing every
+# repository at an empty local one.
+
+local({
+  index <- file.path(tempdir(), "repository", "src", "contrib", "PACKAGES")
+  dir.create(dirname(index), recursive = TRUE)
+  file.create(index)
+  repos <- rep(paste0("file://", file.path(tempdir(), "repository")), 4)
+  names(repos) <- c("CRAN", "BioCsoft", "BioCann", "BioCexp")
+  options(repos = repos)
+})
