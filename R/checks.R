@@ -139,7 +139,7 @@ spelling_hint <- function(given, valid, style = "val") {
     return(NULL)
   }
   shown <- cli::format_inline(paste0("{.", style, " {nearest}}"))
-  c(i = paste0("Did you mean ", gsub("([{}])", "\\1\\1", shown), "?"))
+  c(i = paste0("Did you mean ", escape_braces(shown), "?"))
 }
 
 # Near means that at most half of the letters change, or that one name starts
