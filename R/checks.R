@@ -179,3 +179,6 @@ describe_range <- function(min, max, whole, open) {
   }
   paste(noun, "that is", paste(bounds, collapse = " and "))
 }
+
+#' @importFrom rlang %||%
+NULL
