@@ -1,0 +1,115 @@
+# Permutation importance: scores a model with one predictor shuffled at a time.
+
+# Counts are spelt out as rows to be shuffled, but as no more than these.
+most_shuffled_copies <- 1e6
+
+#' @inheritParams dt_importance
+#' @return A list of `importance` and `sd` per predictor, with the attributes
+#'   `metric` and `out_of_bag`.
+#' @noRd
+permutation_importance <- function(fit, data, metric, repeats, seed) {
+  if (is.null(data)) {
+    stop_argument(c(
+      "Permutation importance needs {.arg data}.",
+      i = "Give rows that the model has not seen, or a forest's training data."
+    ))
+  }
+  scoring <- new_scoring(fit)
+  metric <- check_metric(metric, scoring)
+  repeats <- check_number(repeats, "repeats", 1, 1e4, whole = TRUE)
+  seed <- resolve_seed(seed)
+  data <- check_scored_data(data)
+  trial <- out_of_bag_trial(fit, data) %||% plain_trial(fit, data)
+  loss <- function(columns) trial_loss(fit, trial, columns, scoring, metric)
+  losses <- with_seed(seed, shuffled_losses(trial, model_used(fit), repeats, loss))
+  structure(
+    list(
+      importance = colMeans(losses), sd = apply(losses, 2L, stats::sd)
+    ),
+    metric = metric, out_of_bag = trial$out_of_bag
+  )
+}
+
+# A trial is the `columns` to shuffle and the `cases` to score them against.
+
+plain_trial <- function(fit, data) {
+  cases <- scored_cases(fit, data, list())
+  if (!is.null(cases$counts)) {
+    share <- min(1, max(most_shuffled_copies, nrow(data)) / sum(cases$counts))
+    copies <- thin_copies(cases$counts, cases$y, share, 0)
+    cases <- take_cases(cases, rep.int(seq_along(copies), copies), NULL)
+  }
+  columns <- model_columns(fit, take_rows(data, cases$rows))
+  list(cases = cases, columns = columns, out_of_bag = FALSE)
+}
+
+# NULL unless `data` holds a forest's training rows, which is when it gives both
+# the training response and the stored out-of-bag predictions.
+out_of_bag_trial <- function(fit, data) {
+  training <- fit$training
+  rows <- training$rows %||% seq_along(training$y)
+  if (!inherits(fit, "dforest") || max(rows) > nrow(data)) {
+    return(NULL)
+  }
+  data <- take_rows(data, rows)
+  if (!isTRUE(all(schema_response(fit$schema, data) == training$y))) {
+    return(NULL)
+  }
+  columns <- model_columns(fit, data)
+  value <- predict_values(fit, columns, out_of_bag = TRUE)
+  scored <- which(!is.na(value[, 1L]))
+  same <- isTRUE(all.equal(c(value), c(fit$oob$value), tolerance = 1e-10))
+  if (same && length(scored) > 0L) {
+    list(
+      cases = take_cases(training, scored), columns = columns, scored = scored,
+      counts = training$counts, out_of_bag = TRUE
+    )
+  }
+}
+
+trial_loss <- function(fit, trial, columns, scoring, metric) {
+  value <- predict_values(fit, columns, out_of_bag = trial$out_of_bag)
+  if (trial$out_of_bag) {
+    value <- value[trial$scored, , drop = FALSE]
+  }
+  held <- hold_predictions(fit, value, trial$cases, scoring)
+  as_loss(score_predictions(held, scoring)$metrics[[metric]], metric)
+}
+
+#' The rise in loss from each shuffle
+#'
+#' @param used The predictors to shuffle. The others cannot matter.
+#' @param loss A function of columns.
+#' @return A matrix of repeats by predictors.
+#' @noRd
+shuffled_losses <- function(trial, used, repeats, loss) {
+  rows <- attr(trial$columns, "rows")
+  before <- loss(trial$columns)
+  rises <- matrix(0, repeats, length(trial$columns))
+  cli::cli_progress_bar("Shuffling", total = repeats * length(used))
+  for (turn in seq_len(repeats)) {
+    # A row that stands for several cases lends its value that much more often.
+    donors <- sample.int(rows, rows, !is.null(trial$counts), trial$counts)
+    for (j in used) {
+      columns <- trial$columns
+      columns[[j]] <- unclass(columns[[j]])[donors]
+      rises[turn, j] <- loss(columns) - before
+      cli::cli_progress_update()
+    }
+  }
+  rises
+}
+
+# Evaluates `code` on a stream of its own, and leaves the user's as it was.
+with_seed <- function(seed, code) {
+  saved <- globalenv()$.Random.seed
+  kinds <- RNGkind()
+  on.exit(if (is.null(saved)) {
+    do.call(RNGkind, as.list(kinds))
+    rm(".Random.seed", envir = globalenv())
+  } else {
+    rlang::env_poke(globalenv(), ".Random.seed", saved)
+  })
+  set.seed(seed, "Mersenne-Twister", sample.kind = "Rejection")
+  code
+}

@@ -1,0 +1,83 @@
+# What the printouts of all models share: a heading and notes on the response.
+
+algorithm_labels <- c(cart = "CART", c45 = "C4.5", id3 = "ID3", chaid = "CHAID")
+
+#' The two lines that open a model's printout
+#'
+#' @param kind What the model is, such as "Classification forest".
+#' @param facts Phrases about its size.
+#' @noRd
+model_header <- function(fit, kind, facts) {
+  training <- fit$training
+  rows <- sum(training$counts %||% length(training$y))
+  predictors <- length(fit$schema$predictors$name)
+  facts <- c(
+    if (rows > 0) count_of(rows, "row"), count_of(predictors, "predictor"), facts
+  )
+  c(
+    cli::style_bold(paragraphs(paste(kind, "for", fit$schema$response$name))),
+    paragraphs(paste(facts, collapse = ", "))
+  )
+}
+
+task_label <- function(fit) {
+  if (is.null(model_classes(fit))) "Regression" else "Classification"
+}
+
+tree_header <- function(fit) {
+  nodes <- tree_nodes(fit$tree)
+  facts <- c(
+    count_leaves(sum(nodes$leaf)), paste("depth", format_count(max(nodes$depth)))
+  )
+  if (!is.null(fit$member)) {
+    owner <- c(dforest = "a forest", dboost = "a boosted model")
+    kind <- sprintf("Tree %d of %s", fit$member$index, owner[[fit$member$model]])
+    return(model_header(fit, kind, facts))
+  }
+  algorithm <- fit$settings$algorithm
+  kind <- sprintf(
+    "%s tree (%s)", task_label(fit),
+    paste(c(
+      if (isTRUE(algorithm$oblique)) "oblique",
+      if (isTRUE(algorithm$exhaustive)) "exhaustive",
+      algorithm_labels[[algorithm$name]]
+    ), collapse = " ")
+  )
+  model_header(fit, kind, c(facts, pruning_phrase(fit)))
+}
+
+pruning_phrase <- function(fit) {
+  switch(fit$settings$prune,
+    cv = "pruned by cross-validation",
+    "1se" = "pruned by cross-validation (1 SE rule)",
+    pessimistic = "pruned by estimated error",
+    reduced_error = "pruned on validation rows",
+    early = "stopped early on validation rows",
+    none = "not pruned"
+  )
+}
+
+response_notes <- function(fit) {
+  y <- fit$training$y
+  dropped <- fit$training$dropped %||% 0
+  name <- fit$schema$response$name
+  is_binary <- is.null(model_classes(fit)) && length(y) > 0L &&
+    all(range(y) == 0:1) && all(y == 0 | y == 1)
+  c(
+    if (dropped > 0) {
+      sprintf(
+        "%s left out because %s is missing.",
+        count_of(dropped, "row was", "rows were"), name
+      )
+    },
+    if (is_binary) {
+      sprintf(
+        paste(
+          "%1$s holds only 0 and 1, but as numbers, so this is a regression.",
+          "For classes, use factor(%1$s) as the response."
+        ),
+        name
+      )
+    }
+  )
+}
