@@ -13,8 +13,7 @@ results <- as.data.frame(testthat::test_dir(
   "tests/testthat",
   filter = filter, invert = "--invert" %in% arguments,
   package = "dtree", load_package = "installed",
-  reporter = testthat::SummaryReporter$new(show_praise = FALSE, omit_dots = TRUE),
-  stop_on_failure = FALSE
+  reporter = testthat::CheckReporter$new(), stop_on_failure = FALSE
 ))
 
 failed <- results$failed > 0 | results$error |

@@ -51,7 +51,8 @@ bench_options <- function() {
     stack_results(cases[[kind]], function(case) {
       text <- sub("^list\\((.*)\\)$", "`\\1`", deparse1(case))
       result(
-        text, 2, time_with(eval(case, cases$values)), paste("CART,", kind), plain,
+        text, 2, time_with(eval(case, cases$values)),
+        paste("CART,", kind), plain,
         limit = if (grepl("mae|oblique", text)) 15 else 4
       )
     })

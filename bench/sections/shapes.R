@@ -69,7 +69,7 @@ way_jobs <- list(
   parsnip = alist(
     by_parsnip(data, "dtree", lean[c("prune", "min_leaf")], min_n = 20),
     by_parsnip(
-      data, "rpart", lean_control[!names(lean_control) %in% c("cp", "minsplit")],
+      data, "rpart", modifyList(lean_control, list(cp = NULL, minsplit = NULL)),
       min_n = 20, cost_complexity = 0
     )
   ),

@@ -1,0 +1,109 @@
+# Forests against the trees that they are made of.
+
+fit_forest <- function(data, ...) {
+  engine_fit(data, ..., learner = dforest)
+}
+
+member_values <- function(fit, x) {
+  lapply(seq_len(model_size(fit)), function(i) {
+    engine_values(dt_tree(fit, i), x)
+  })
+}
+
+test_that("a forest predicts the mean of its trees", {
+  for (classes in c(0, 3)) {
+    data <- engine_data(1, 150, classes, missing = 0.1, weighted = TRUE)
+    fresh <- engine_data(2, 50, classes, missing = 0.1)$x
+    fit <- fit_forest(data, trees = 7, seed = 1)
+    members <- member_values(fit, fresh)
+    expect_equal(engine_values(fit, fresh), Reduce(`+`, members) / 7)
+    tree <- model_tree(fit, 3)
+    expect_equal(
+      members[[3]], naive_pruned_values(tree, !tree_nodes(tree)$leaf, fresh)
+    )
+  }
+})
+
+test_that("a tree of a forest is the exact tree of its sample", {
+  for (classes in c(0, 2, 3)) {
+    data <- engine_data(3, 300, classes, missing = 0.1, weighted = classes == 2)
+    limits <- list(min_split = 10, min_leaf = 4)
+    fit <- rlang::exec(
+      fit_forest, data, !!!limits,
+      trees = 1, replace = FALSE, sample_size = 0.6, max_features = 5, seed = 1
+    )
+    sample <- engine_rows(data, is.na(fit$oob$value[, 1]))
+    expect_length(sample$y, 180)
+    expect_equal(
+      engine_values(fit, data$x),
+      engine_values(rlang::exec(engine_grow, sample, !!!limits), data$x)
+    )
+  }
+})
+
+test_that("out-of-bag values average the trees that did not see the row", {
+  data <- engine_data(4, 200)
+  fit <- fit_forest(data, trees = 6, min_split = 2, max_features = 5, seed = 1)
+  # A full tree returns the response of exactly those rows that it has seen.
+  values <- do.call(cbind, member_values(fit, data$x))
+  values[abs(values - data$y) < 1e-9] <- NA
+  expect_equal(mean(is.na(values)), 1 - exp(-1), tolerance = 0.05)
+  means <- function(trees) {
+    result <- rowMeans(values[, seq_len(trees), drop = FALSE], na.rm = TRUE)
+    replace(result, is.nan(result), NA)
+  }
+  expect_equal(c(fit$oob$value), means(6))
+  expect_equal(fit$oob$error, vapply(1:6, function(trees) {
+    mean((means(trees) - data$y)^2, na.rm = TRUE)
+  }, numeric(1)))
+})
+
+test_that("the out-of-bag error of pure noise is that of chance", {
+  data <- engine_data(5, 600, classes = 2)
+  data$y <- withr::with_seed(1, sample(data$y))
+  fit <- fit_forest(data, trees = 40, seed = 1)
+  expect_equal(
+    fit$oob$error[40], mean(naive_losses(fit$oob$value, data$y, "error"))
+  )
+  expect_gt(fit$oob$error[40], 0.44)
+  expect_lt(mean(predict(fit, data$x) != data$y), 0.02)
+})
+
+test_that("a forest's importance is the total gain of each predictor", {
+  data <- engine_data(6, 100)
+  fit <- fit_forest(
+    data,
+    trees = 1, replace = FALSE, max_features = 5, min_split = 6, min_leaf = 3
+  )
+  splits <- tree_splits(engine_grow(data)$tree)
+  expected <- vapply(1:5, function(i) sum(splits$gain[splits$variable == i]), 0)
+  expect_equal(unname(fit$importance), expected)
+})
+
+test_that("a forest depends on its seed and not on threads", {
+  parts <- c("trees", "importance", "oob")
+  for (classes in c(0, 3)) {
+    data <- engine_data(7, 21000, classes, 0.1, weighted = classes == 0)
+    grow <- function(...) fit_forest(data, trees = 5, ...)[parts]
+    forest <- grow(seed = 1, threads = 1)
+    expect_identical(grow(seed = 1, threads = 2), forest)
+    expect_false(identical(grow(seed = 2)$trees, forest$trees))
+    expect_equal(anyDuplicated(forest$trees), 0)
+  }
+})
+
+test_that("a forest without a seed follows set.seed()", {
+  data <- engine_data(8, 80)
+  grow <- function(seed) withr::with_seed(seed, fit_forest(data, trees = 3))
+  expect_identical(grow(1)$trees, grow(1)$trees)
+  expect_false(identical(grow(1)$trees, grow(2)$trees))
+})
+
+test_that("a forest predicts better than one tree", {
+  data <- engine_data(9, 400)
+  fresh <- engine_data(10, 1000)
+  error <- function(fit) mean((predict(fit, fresh$x) - fresh$y)^2)
+  expect_lt(
+    error(fit_forest(data, trees = 50, seed = 1)), 0.9 * error(engine_fit(data))
+  )
+})
