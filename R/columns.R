@@ -116,21 +116,29 @@ factor_codes <- function(x, name) {
   list(levels, match(declared, levels)[x])
 }
 
-# Levels are in the order of their code points, whatever the locale. Matching
-# against a sample's values first saves hashing the whole column.
+# When a sample suggests few levels, matching against it saves hashing the whole
+# column.
 text_codes <- function(x, name) {
-  seen <- unique.default(x[spread_rows(length(x), 1000L)])
-  codes <- match(x, seen)
-  if (anyNA(codes)) {
-    at <- which(is.na(codes))
-    rest <- x[at]
-    others <- unique.default(rest)
-    codes[at] <- length(seen) + match(rest, others)
-    seen <- c(seen, others)
+  seen <- unique.default(x[spread_rows(length(x), 2000L)])
+  if (length(seen) > 200L) {
+    seen <- unique.default(x)
   }
-  seen <- as_utf8(seen, name)
-  levels <- unique.default(seen[order(seen, method = "radix", na.last = NA)])
-  list(levels, match(seen, levels)[codes])
+  levels <- text_levels(seen, name)
+  codes <- match(x, levels)
+  at <- if (anyNA(codes)) which(is.na(codes) & !is.na(x))
+  if (length(at) > 0L) {
+    first <- levels
+    levels <- text_levels(c(first, unique.default(x[at])), name)
+    codes <- match(first, levels)[codes]
+    codes[at] <- match(enc2utf8(x[at]), levels)
+  }
+  list(levels, codes)
+}
+
+# In the order of their code points, whatever the locale.
+text_levels <- function(seen, name) {
+  seen <- unique.default(as_utf8(seen, name))
+  seen[order(seen, method = "radix", na.last = NA)]
 }
 
 as_utf8 <- function(x, name) {

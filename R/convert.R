@@ -88,7 +88,7 @@ convert_columns <- function(columns, predictors, variables) {
   for (i in seq_along(columns)) {
     x <- columns[[i]]
     j <- variables[[i]]
-    is_same_factor <- is.integer(x) && !is.null(attr(x, "levels")) &&
+    is_same_factor <- is.factor(x) &&
       identical(attr(x, "levels"), predictors$levels[[j]])
     if (!is_same_factor) {
       x <- convert_column(x, predictor_column(predictors, j))

@@ -121,17 +121,22 @@ term_label <- function(term) {
 #'   it names. A model fitted to `x` and `y` gets one that lists its columns.
 #' @noRd
 schema_formula <- function(schema) {
-  formula <- schema$formula
-  if (is.null(formula)) {
-    sources <- schema$predictors$source
-    sources <- c(sources[!is.na(sources)], names(schema$inputs))
-    terms <- lapply(sources[nzchar(sources)], as.name)
-    side <- Reduce(function(left, right) call("+", left, right), terms)
-    formula <- call("~", as.name(schema$response$name), side %||% 1)
-  }
+  formula <- schema$formula %||% table_formula(schema)
   env <- globalenv()
   if (length(schema$bindings) > 0L) {
     env <- list2env(lapply(schema$bindings, eval, baseenv()), parent = env)
   }
   structure(formula, class = "formula", .Environment = env)
+}
+
+# R cannot copy a sum of many thousands of terms, so wide tables get a dot.
+table_formula <- function(schema) {
+  sources <- schema$predictors$source
+  sources <- c(sources[!is.na(sources)], names(schema$inputs))
+  side <- if (length(sources) > 1000L || !all(nzchar(sources))) {
+    quote(.)
+  } else {
+    Reduce(function(a, b) call("+", a, b), lapply(sources, as.name))
+  }
+  call("~", as.name(schema$response$name), side %||% 1)
 }

@@ -68,7 +68,8 @@ formula_job <- function(formula, data) {
     stop_formula("The formula needs a response, as in {.code y ~ .}.")
   }
   env <- environment(formula) %||% globalenv()
-  attributes(formula) <- NULL
+  # Removing its attributes would copy it, recursively.
+  formula <- as.call(list(quote(`~`), formula[[2L]], formula[[3L]]))
   if (is.null(data)) {
     data <- workspace_frame(formula, env)
   }

@@ -138,7 +138,7 @@ screen_numbers <- function(column) {
 report_text <- function(column, what, examples, cure) {
   found <- "{.var {column$name}} is text, but mostly holds {what}:
             {quote_some(examples)}."
-  intent <- c(i = "If these are categories, say so with {.fn factor}.")
+  intent <- c(i = "If these are categories or ids, say so with {.fn factor}.")
   if (length(column$levels) > text_number_limit) {
     stop_data(c(found, cure, intent), "dtree_error_text")
   }
