@@ -213,9 +213,10 @@ range_codes <- function(schema, ranges) {
 
 level_lists <- function(schema, variable, codes, max_levels) {
   used <- unique(variable)
-  labels <- lapply(schema$predictors$levels[used], level_labels)[
-    match(variable, used)
-  ]
+  labels <- lapply(used, function(j) {
+    every <- seq_along(schema$predictors$levels[[j]])
+    level_labels(format_values(schema, j, every))
+  })[match(variable, used)]
   vapply(seq_along(codes), function(i) {
     comma_list(labels[[i]][codes[[i]]], max_levels)
   }, "")

@@ -6,7 +6,7 @@
 #' @section Predictors:
 #' | Column | Meaning |
 #' |---|---|
-#' | double, integer, integer64 | A number. `Inf` is a value; `NaN` is missing. |
+#' | double, integer, integer64 | A number, even `Inf`. `NaN` is missing. |
 #' | Date, POSIXct, difftime | A number, printed as a date, time or duration. |
 #' | haven's labelled | Its codes, printed with their labels. |
 #' | factor, character, logical | Categories, matched by label. |

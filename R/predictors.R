@@ -36,7 +36,8 @@ learn_predictors <- function(job, wanted, rows, size) {
     inform_identifiers(label[is_id])
   }
   keep <- !is_id
-  learnt <- gather_predictors(label[keep], values[keep], parts[keep], terms[keep])
+  learnt <-
+    gather_predictors(label[keep], values[keep], parts[keep], terms[keep])
   n <- if (is.null(rows)) job$n else length(rows)
   check_lengths(learnt$columns, learnt$predictors$name, n)
   learnt
@@ -67,7 +68,6 @@ screen_parts <- function(parts, is_named, size) {
 #' @noRd
 gather_predictors <- function(label, values, parts, terms) {
   is_plain <- lengths(parts) == 0L
-  is_term <- lengths(terms) > 0L
   owner <- rep.int(seq_along(label), lengths(parts) + is_plain)
   predictors <- number_predictors(label[owner], values[owner])
   columns <- values[owner]
@@ -84,7 +84,7 @@ gather_predictors <- function(label, values, parts, terms) {
   predictors$labels[at] <- lapply(parts, `[[`, "labels")
   predictors$plain <- predictors$class %in% c("numeric", "integer")
   learnt <- list(predictors = predictors, columns = columns)
-  if (any(is_term)) with_terms(learnt, terms[is_term], is_term, owner) else learnt
+  if (any(lengths(terms) > 0L)) with_terms(learnt, terms, owner) else learnt
 }
 
 number_predictors <- function(name, values) {
@@ -99,7 +99,9 @@ number_predictors <- function(name, values) {
   )
 }
 
-with_terms <- function(learnt, terms, is_term, owner) {
+with_terms <- function(learnt, terms, owner) {
+  is_term <- lengths(terms) > 0L
+  terms <- terms[is_term]
   computed <- is_term[owner]
   learnt$predictors$source[computed] <- NA_character_
   learnt$predictors$term[computed] <- cumsum(is_term)[owner][computed]

@@ -101,7 +101,7 @@ row_amounts <- function(x, n, arg) {
   if (!class %in% c("numeric", "integer", "integer64")) {
     stop_argument("{.arg {arg}} must be numbers, not {.cls {class}}.")
   }
-  as.double(if (class == "integer64") integer64_values(x, arg) else bare_values(x))
+  as.double(bare_values(number_values(x, class, arg)))
 }
 
 #' Leaves out rows of zero weight or count

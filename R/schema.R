@@ -21,7 +21,7 @@
 #'   number of rows left out for a missing response.
 #' @noRd
 model_data <- function(x, data, extras = list()) {
-  job <- if (inherits(x, "formula")) formula_job(x, data) else table_job(x, data)
+  job <- (if (inherits(x, "formula")) formula_job else table_job)(x, data)
   n <- job$n
   check_limit(n, "rows", job$arg)
   extras <- evaluate_extras(extras, job$data)
@@ -54,7 +54,7 @@ new_schema <- function(job, learnt, response) {
   list(
     predictors = predictors, response = response$column, terms = learnt$terms,
     inputs = learnt$inputs, formula = job$formula,
-    bindings = if (length(bindings) > 0L) bindings[!duplicated(names(bindings))],
+    bindings = bindings[unique(names(bindings))],
     width = if (has_no_names(job$data)) ncol(job$data)
   )
 }
