@@ -35,6 +35,8 @@ if (length(lacking()) > 0) {
   if ("@CRAN@" %in% getOption("repos")) {
     utils::chooseCRANmirror(ind = 1, local.only = TRUE)
   }
+  # fs, which testthat needs, would otherwise want a system library.
+  Sys.setenv(USE_BUNDLED_LIBUV = "1")
   utils::install.packages(lacking(), Ncpus = parallel::detectCores())
 }
 
