@@ -69,29 +69,34 @@ check_cluster <- function(cluster) {
   if (is.null(cluster) || inherits(cluster, "cluster") && length(cluster)) {
     return(cluster)
   }
-  stop_dtree(
-    c(
-      "{.arg cluster} must be a cluster with at least one worker.",
-      i = "Make one with {.code parallel::makeCluster(2)} or
-           {.code mirai::make_cluster(2)}."
-    ),
-    "dtree_error_argument"
-  )
+  stop_argument(c(
+    "{.arg cluster} must be a cluster with at least one worker.",
+    i = "Make one with {.code parallel::makeCluster(2)} or
+         {.code mirai::make_cluster(2)}."
+  ))
 }
 
 map_on_workers <- function(cluster, tasks, fun, shared, advance) {
   check_workers(cluster)
   ask_workers(parallel::clusterCall(cluster, worker_keep, fun, shared))
-  replies <- vector("list", length(tasks))
+  values <- stats::setNames(vector("list", length(tasks)), names(tasks))
+  conditions <- list()
   for (wave in task_waves(length(tasks), length(cluster))) {
-    replies[wave] <- ask_workers(
-      parallel::clusterApplyLB(cluster, tasks[wave], worker_run)
-    )
-    if (!all(vapply(replies[wave], function(x) is.null(x$error), NA))) break
+    # Dealt out in advance: clusterApplyLB() can hang on a mirai cluster.
+    hands <- unname(split(wave, (seq_along(wave) - 1L) %% length(cluster)))
+    answers <- ask_workers(parallel::clusterApply(
+      cluster, lapply(hands, function(hand) tasks[hand]), worker_run
+    ))
+    conditions <- c(conditions, lapply(answers, `[[`, "conditions"))
+    if (any(vapply(answers, function(x) is.null(x$values), NA))) break
+    values[unlist(hands)] <- do.call(c, lapply(answers, `[[`, "values"))
     advance(length(wave))
   }
   ask_workers(parallel::clusterCall(cluster, worker_forget))
-  stats::setNames(lapply(replies, open_reply), names(tasks))
+  for (condition in do.call(c, conditions)) {
+    if (inherits(condition, "error")) stop(condition) else warning(condition)
+  }
+  values
 }
 
 task_waves <- function(tasks, workers) {
@@ -162,24 +167,22 @@ worker_forget <- function() {
   rm(list = names(worker_store), envir = worker_store)
 }
 
-worker_run <- function(task) {
-  warnings <- list()
-  keep_warning <- function(condition) {
-    warnings[[length(warnings) + 1L]] <<- condition
-    invokeRestart("muffleWarning")
+# Returns the tasks' `values`, or `NULL` after an error, and their `conditions`.
+worker_run <- function(tasks) {
+  conditions <- list()
+  keep <- function(condition) {
+    conditions[[length(conditions) + 1L]] <<- condition
+    NULL
   }
-  reply <- tryCatch(
-    list(value = withCallingHandlers(
-      worker_store$fun(task, worker_store$shared),
-      warning = keep_warning
-    )),
-    error = function(condition) list(error = condition)
+  values <- tryCatch(
+    withCallingHandlers(
+      lapply(tasks, worker_store$fun, worker_store$shared),
+      warning = function(condition) {
+        keep(condition)
+        invokeRestart("muffleWarning")
+      }
+    ),
+    error = keep
   )
-  c(reply, list(warnings = warnings))
-}
-
-open_reply <- function(reply) {
-  for (condition in reply$warnings) warning(condition)
-  if (!is.null(reply$error)) stop(reply$error)
-  reply$value
+  list(values = values, conditions = conditions)
 }

@@ -1,0 +1,187 @@
+#' Plot a model's scores
+#'
+#' With two classes the curves are those of the positive class. With more there
+#' is one for each class against the rest.
+#'
+#' @param x The result of [dt_evaluate()].
+#' @param type For classes:
+#'   * `"roc"` (the default): true against false positive rate.
+#'   * `"pr"`: precision against recall.
+#'   * `"calibration"`: the observed share of a class against its mean predicted
+#'     probability, in `bins` intervals of equal width.
+#'   * `"confusion"`: the confusion matrix, shaded by the share of each row.
+#'
+#'   For regression, `"observed"` (the default) or `"residuals"`, each against
+#'   the prediction. At most 20,000 evenly spaced rows are drawn.
+#' @param bins The number of intervals for `"calibration"`.
+#' @param main A title, or `NULL`.
+#' @param ... Must be empty.
+#' @return A data frame of the points, invisibly.
+#' @family evaluation
+#' @examples
+#' fit <- dforest(type ~ ., data = MASS::Pima.tr, trees = 100, seed = 1)
+#' scores <- dt_evaluate(fit, MASS::Pima.te)
+#' roc <- plot(scores)
+#' head(roc)
+#' plot(scores, type = "pr")
+#' plot(scores, type = "calibration")
+#' plot(scores, type = "confusion")
+#' @export
+plot.dt_evaluation <- function(x, type = NULL, ..., bins = 10, main = NULL) {
+  check_dots(...)
+  types <- if (is.null(x$confusion)) {
+    c("observed", "residuals")
+  } else {
+    c("roc", "pr", "calibration", "confusion")
+  }
+  type <- check_choice(if (is.null(type)) types else type, types, "type")
+  bins <- check_number(bins, "bins", 1, 1e6, whole = TRUE)
+  invisible(switch(type,
+    roc = plot_roc(x, main),
+    pr = plot_precision_recall(x, main),
+    calibration = plot_calibration(x, bins, main),
+    confusion = plot_confusion(x$confusion, main),
+    plot_predictions(x, type, main)
+  ))
+}
+
+plot_roc <- function(x, main) {
+  points <- class_curves(x, threshold_curve)
+  points <- points[c("class", "threshold", "false_positive_rate", "recall")]
+  auc <- x$by_class$auc[match(points$class, x$by_class$class)]
+  draw_class_curves(
+    points$false_positive_rate, points$recall, points$class,
+    "False positive rate", "True positive rate", main, auc
+  )
+  chart_reference(a = 0, b = 1)
+  points
+}
+
+plot_precision_recall <- function(x, main) {
+  points <- class_curves(x, threshold_curve)
+  points <- points[c("class", "threshold", "recall", "precision")]
+  draw_class_curves(
+    points$recall, points$precision, points$class, "Recall", "Precision", main,
+    type = "S"
+  )
+  if (!is.null(x$positive)) {
+    chart_reference(h = points$precision[[nrow(points)]])
+  }
+  points
+}
+
+plot_calibration <- function(x, bins, main) {
+  points <- class_curves(x, calibration_curve, bins)
+  draw_class_curves(
+    points$predicted, points$observed, points$class,
+    "Predicted probability", "Observed share", main,
+    type = "b"
+  )
+  chart_reference(a = 0, b = 1)
+  points
+}
+
+# Stacks `curve()`'s points for the positive class, or for all that occur.
+class_curves <- function(x, curve, ...) {
+  classes <- x$by_class$class
+  shown <- if (is.null(x$positive)) classes else x$positive
+  shown <- intersect(shown, classes[x$by_class$n > 0])
+  if (length(shown) == 0L) {
+    stop_argument("There is no case of {.val {x$positive}} to draw a curve of.")
+  }
+  do.call(rbind, lapply(shown, function(class) {
+    data.frame(class = class, curve(x$held, match(class, classes), ...))
+  }))
+}
+
+threshold_curve <- function(held, class) {
+  ranked <- rank_by_probability(held, class)
+  hits <- c(0, ranked$hits)
+  misses <- c(0, cumsum(ranked$weight * (ranked$y != class))[ranked$ends])
+  precision <- hits / (hits + misses)
+  list(
+    threshold = c(Inf, ranked$probability),
+    false_positive_rate = ratio_or_na(misses, max(misses)),
+    recall = hits / max(hits), precision = c(precision[[2L]], precision[-1L])
+  )
+}
+
+calibration_curve <- function(held, class, bins) {
+  probability <- held$value[, class]
+  weight <- if (is.null(held$weight)) 1 else held$weight
+  totals <- unname(rowsum(
+    cbind(1, probability, held$y == class) * weight,
+    pmin(floor(probability * bins), bins - 1)
+  ))
+  n <- totals[, 1L]
+  list(n = n, predicted = totals[, 2L] / n, observed = totals[, 3L] / n)
+}
+
+# Points closer than this along a curve cannot be told apart on paper.
+curve_resolution <- 1 / 2000
+
+draw_class_curves <- function(x, y, class, xlab, ylab, main, auc = NULL,
+                              type = "l") {
+  travelled <- cumsum(c(0, pmin(abs(diff(x)) + abs(diff(y)), 1, na.rm = TRUE)))
+  shown <- !duplicated(floor(travelled / curve_resolution))
+  labels <- class[shown]
+  if (!is.null(auc)) {
+    labels <- paste0(labels, " (AUC ", format_number(auc[shown], 3L), ")")
+  }
+  chart_lines(
+    x[shown], y[shown], xlab, ylab, main, labels,
+    type = type, xlim = c(0, 1), ylim = c(0, 1)
+  )
+  if (all(labels == labels[[1L]])) chart_legend(labels[[1L]], class_colours(1L))
+}
+
+plot_confusion <- function(confusion, main) {
+  classes <- rownames(confusion)
+  old <- graphics::par(mar = label_margins(classes, main) + c(0, 1.5, 0, 0))
+  on.exit(graphics::par(old))
+  at <- seq_along(classes)
+  across <- col(confusion)
+  up <- length(at) + 1L - row(confusion)
+  share <- confusion / pmax(rowSums(confusion), .Machine$double.xmin)
+  graphics::plot.new()
+  limits <- range(at) + c(-0.5, 0.5)
+  graphics::plot.window(limits, limits, xaxs = "i", yaxs = "i")
+  graphics::rect(
+    across - 0.5, up - 0.5, across + 0.5, up + 0.5,
+    col = tint(rep(plot_colours$accent, length(share)), 0.04 + 0.6 * c(share)),
+    border = plot_colours$paper
+  )
+  labels <- format_number(round(c(confusion), 1L), 15L)
+  size <- min(1, 0.85 / max(graphics::strwidth(c(labels, "00"))))
+  if (size >= 0.5) {
+    graphics::text(across, up, labels, cex = size, col = plot_colours$text)
+  }
+  chart_axis(1L, list(at = at, labels = classes))
+  chart_axis(2L, list(at = rev(at), labels = classes))
+  chart_titles("Prediction", "Truth", main, classes)
+  as.data.frame(confusion, responseName = "n")
+}
+
+most_drawn_rows <- 20000L
+
+plot_predictions <- function(x, type, main) {
+  points <- data.frame(predicted = x$held$value[, 1L], observed = x$held$y)
+  points$residual <- points$observed - points$predicted
+  rows <- nrow(points)
+  drawn <- points[seq(1L, rows, length.out = min(rows, most_drawn_rows)), ]
+  xlab <- paste("Predicted", x$response)
+  if (type == "observed") {
+    y <- drawn$observed
+    limits <- range(y, drawn$predicted)
+    chart_frame(limits, limits, xlab, paste("Observed", x$response), main)
+    chart_reference(a = 0, b = 1)
+  } else {
+    y <- drawn$residual
+    chart_frame(drawn$predicted, c(0, y), xlab, "Residual", main)
+    chart_reference(h = 0)
+  }
+  opacity <- min(0.7, 15 / sqrt(length(y)))
+  ink <- grDevices::adjustcolor(plot_colours$accent, opacity)
+  chart_series(drawn$predicted, y, ink, type = "p")
+  points
+}
