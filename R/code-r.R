@@ -13,27 +13,40 @@
 #' @noRd
 r_branch_conditions <- function(fit, tree = fit$tree,
                                 values = r_used_values(fit)) {
-  nodes <- tree_nodes(tree)
   splits <- tree_splits(tree)
+  takes <- function(split, branch, missing) {
+    r_takes(fit$schema, splits, split, branch, missing, values)
+  }
+  forms <- list(defer = "(%s | %s & %s)", settle = "%s", decided = "%s")
+  edge_tests(fit, tree_nodes(tree), splits, takes, forms)
+}
+
+#' The test on the edge into each node, in any language
+#'
+#' @param takes A function of `split`, `branch` and `missing`, like [r_takes()].
+#' @param forms Templates for a split with surrogates. `defer` joins a split's
+#'   test, the test that it has no branch, and what decides then; `settle` wraps
+#'   the last surrogate's test, and `decided` the whole.
+#' @noRd
+edge_tests <- function(fit, nodes, splits, takes, forms) {
   parent <- nodes$parent[-1L]
   split <- nodes$split[parent]
   branch <- nodes$branch[-1L]
   surrogates <- nodes$surrogates[parent]
   missing <- !is_fractional(fit) & splits$missing[split] == branch
-  text <- r_takes(
-    fit$schema, splits, split + surrogates, branch, missing, values
-  )
+  text <- takes(split + surrogates, branch, missing)
+  backed <- surrogates > 0L
+  text[backed] <- sprintf(forms$settle, text[backed])
   # Works back from the last surrogate, so that each wraps the next.
   for (rank in rev(seq_len(max(0L, surrogates))) - 1L) {
     at <- which(surrogates > rank)
     by <- split[at] + rank
     text[at] <- sprintf(
-      "(%s | %s & %s)",
-      r_takes(fit$schema, splits, by, branch[at], FALSE, values),
-      r_lacks(fit$schema, splits, by, values), text[at]
+      forms$defer, takes(by, branch[at], FALSE),
+      takes(by, integer(length(at)), TRUE), text[at]
     )
   }
-  c(NA, text)
+  c(NA, replace(text, backed, sprintf(forms$decided, text[backed])))
 }
 
 #' Test for the rows that some splits send down a branch
@@ -43,15 +56,8 @@ r_branch_conditions <- function(fit, tree = fit$tree,
 #' @param values Text per predictor.
 #' @noRd
 r_takes <- function(schema, splits, split, branch, missing, values) {
-  ranges <- branch_ranges(schema, splits, split, branch)
-  ranges$missing <- rep_len(missing, length(split))
-  ranges$codes <- accepted_codes(schema, splits, split, ranges)
+  ranges <- routed_bounds(schema, splits, split, branch, missing)
   r_in_ranges(schema, ranges, r_split_values(schema, splits, split, values))
-}
-
-# Tests for the rows for which some splits have no branch.
-r_lacks <- function(schema, splits, split, values) {
-  r_takes(schema, splits, split, integer(length(split)), TRUE, values)
 }
 
 #' Test for the rows in some ranges

@@ -66,11 +66,19 @@ is_fractional <- function(fit) {
 #'   missing values take the branch.
 #' @noRd
 branch_ranges <- function(schema, splits, split, branch) {
+  ranges <- branch_bounds(splits, split, branch)
+  ranges$name <- split_names(schema, splits, split)
+  ranges$above_text <- bound_text(schema, splits, split, ranges$above)
+  ranges$upto_text <- bound_text(schema, splits, split, ranges$upto)
+  ranges
+}
+
+# The same without the words, which code has no use for.
+branch_bounds <- function(splits, split, branch) {
   kind <- splits$kind[split]
-  variable <- splits$variable[split]
   cut <- splits$cut[split]
   ranges <- list(
-    variable = variable, name = split_names(schema, splits, split),
+    variable = splits$variable[split],
     above = replace(cut, kind == "levels" | branch == 1L, NA),
     upto = replace(cut, kind == "levels" | branch != 1L, NA),
     codes = vector("list", length(split)), none = logical(length(split))
@@ -92,8 +100,14 @@ branch_ranges <- function(schema, splits, split, branch) {
   ranges$none[ranges$above %in% Inf | branch == 0L] <- TRUE
   ranges$above[ranges$none] <- NA
   ranges$upto[ranges$upto %in% Inf] <- NA
-  ranges$above_text <- bound_text(schema, splits, split, ranges$above)
-  ranges$upto_text <- bound_text(schema, splits, split, ranges$upto)
+  ranges
+}
+
+# Bounds with a flag `missing`, and the `codes` of every level that they admit.
+routed_bounds <- function(schema, splits, split, branch, missing) {
+  ranges <- branch_bounds(splits, split, branch)
+  ranges$missing <- rep_len(missing, length(split))
+  ranges$codes <- accepted_codes(schema, splits, split, ranges)
   ranges
 }
 
