@@ -71,7 +71,7 @@ out_of_bag_line <- function(fit) {
   }
 }
 
-loss_labels <- c(
+loss_names <- c(
   squared = "Mean squared error", absolute = "Mean absolute error",
   logistic = "Log loss", softmax = "Log loss"
 )
@@ -81,7 +81,7 @@ loss_line <- function(fit) {
   losses <- c(fit$curve$train[at], fit$curve$validation[at])
   text <- paste(format_number(losses), c("in training", "in validation"))
   if (!is.na(at)) {
-    paste0(loss_labels[[fit$settings$loss]], ": ", toString(text[!is.na(losses)]))
+    paste0(loss_names[[fit$settings$loss]], ": ", toString(text[!is.na(losses)]))
   }
 }
 
@@ -160,7 +160,7 @@ curve_section <- function(x) {
     lapply(losses, format_column, like = unlist(losses)),
     list(" " = ifelse(curve$round == x$rounds & length(losses) > 1L, "<- kept", ""))
   )
-  section_lines(loss_labels[[x$settings$loss]], table_lines(columns, left = " "))
+  section_lines(loss_names[[x$settings$loss]], table_lines(columns, left = " "))
 }
 
 size_section <- function(trees) {
