@@ -1,0 +1,153 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+static const size_t SLAB_BYTES = (size_t)1 << 18;
+
+// Freed large blocks are kept up to this total, since fresh pages cost more
+// than the work done on them.
+static const size_t SPARE_LIMIT = (size_t)48 << 20;
+
+static void prefer_huge_pages(char *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  const size_t huge_page = (size_t)2 << 20;
+  const size_t lead = (huge_page - (uintptr_t)memory % huge_page) % huge_page;
+  if (bytes >= lead + huge_page) {
+    madvise(memory + lead, (bytes - lead) / huge_page * huge_page,
+            MADV_HUGEPAGE);
+  }
+#else
+  (void)memory;
+  (void)bytes;
+#endif
+}
+
+// `bytes` includes the header.
+static Block *take_from_system(Worker *worker, size_t bytes) {
+  Context *context = worker->context;
+  lock(&context->memory_lock);
+  const bool allowed = context->held_bytes + bytes <= context->memory_limit;
+  context->held_bytes += bytes;
+  unlock(&context->memory_lock);
+  char *origin = allowed ? malloc(bytes + CACHE_LINE) : NULL;
+  if (origin == NULL) {
+    worker_fail(worker, STATUS_NO_MEMORY);
+  }
+  prefer_huge_pages(origin, bytes);
+  Block *block =
+      (Block *)(origin + CACHE_LINE - (uintptr_t)origin % CACHE_LINE);
+  lock(&context->memory_lock);
+  *block = (Block){.origin = origin, .bytes = bytes, .next = context->blocks};
+  if (block->next != NULL) {
+    block->next->previous = block;
+  }
+  context->blocks = block;
+  unlock(&context->memory_lock);
+  return block;
+}
+
+static Block *take_small(Worker *worker, size_t bytes) {
+  if (worker->slab_left < bytes) {
+    worker->slab = (char *)take_from_system(worker, BLOCK_HEADER + SLAB_BYTES) +
+                   BLOCK_HEADER;
+    worker->slab_left = SLAB_BYTES;
+  }
+  Block *block = (Block *)worker->slab;
+  worker->slab += bytes;
+  worker->slab_left -= bytes;
+  return block;
+}
+
+static Block *take_large(Worker *worker, size_t bytes, int size_class) {
+  const size_t class_bytes = (size_t)1 << size_class;
+  if (class_bytes > SPARE_LIMIT / 2) {
+    return take_from_system(worker, bytes + BLOCK_HEADER);
+  }
+  Context *context = worker->context;
+  lock(&context->memory_lock);
+  Block *block = context->spare[size_class];
+  if (block != NULL) {
+    context->spare[size_class] = block->next_spare;
+    context->spare_bytes -= block->bytes;
+  }
+  unlock(&context->memory_lock);
+  return block != NULL ? block : take_from_system(worker, class_bytes);
+}
+
+void *memory_take_fresh(Worker *worker, size_t bytes, int size_class) {
+  Block *block = size_class > LARGEST_SMALL_CLASS
+                     ? take_large(worker, bytes, size_class)
+                     : take_small(worker, (size_t)1 << size_class);
+  block->size_class = size_class;
+  return (char *)block + BLOCK_HEADER;
+}
+
+void memory_give_back_large(Worker *worker, Block *block) {
+  Context *context = worker->context;
+  lock(&context->memory_lock);
+  const bool keep = block->bytes == (size_t)1 << block->size_class &&
+                    context->spare_bytes + block->bytes <= SPARE_LIMIT;
+  if (keep) {
+    block->next_spare = context->spare[block->size_class];
+    context->spare[block->size_class] = block;
+    context->spare_bytes += block->bytes;
+  } else {
+    *(block->previous != NULL ? &block->previous->next : &context->blocks) =
+        block->next;
+    if (block->next != NULL) {
+      block->next->previous = block->previous;
+    }
+    context->held_bytes -= block->bytes;
+  }
+  unlock(&context->memory_lock);
+  if (!keep) {
+    free(block->origin);
+  }
+}
+
+void memory_release_all(Context *context) {
+  while (context->blocks != NULL) {
+    void *origin = context->blocks->origin;
+    context->blocks = context->blocks->next;
+    free(origin);
+  }
+}
+
+void *allocate_zeros(Worker *worker, size_t count, size_t size) {
+  return memset(allocate(worker, count, size), 0, count * size);
+}
+
+void stack_grow(Worker *worker, Stack *stack, size_t item_size) {
+  stack->capacity = 2 * stack->capacity + 16;
+  void *items = allocate(worker, stack->capacity, item_size);
+  if (stack->size > 0) {
+    memcpy(items, stack->items, stack->size * item_size);
+  }
+  release(worker, stack->items);
+  stack->items = items;
+}
+
+void arena_grow(Worker *worker, Arena *arena, size_t bytes) {
+  // Chunks double, so that small trees stay small. Each links to the last.
+  const size_t overhead = BLOCK_HEADER + 2 * sizeof(void *);
+  arena->chunk_bytes = min_size(max_size(2 * arena->chunk_bytes, 4096),
+                                (size_t)1 << LARGEST_SMALL_CLASS);
+  arena->left = max_size(bytes, arena->chunk_bytes - overhead);
+  void **chunk = allocate(worker, sizeof(void *) + arena->left, 1);
+  *chunk = arena->chunks;
+  arena->chunks = chunk;
+  arena->next = (char *)(chunk + 1);
+}
+
+void arena_release(Worker *worker, Arena *arena) {
+  while (arena->chunks != NULL) {
+    void **chunk = arena->chunks;
+    arena->chunks = *chunk;
+    release(worker, chunk);
+  }
+}

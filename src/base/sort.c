@@ -1,0 +1,146 @@
+#include "base/sort.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+// Up to this many keys, comparing all pairs in vectors beats a radix sort.
+enum { FEW_KEYS = 96, FEW_VALUES = 8, RADIX = 256 };
+
+// Each item's place is the number that precede it: no branch to mispredict.
+static void place_values(const Ranked *items, size_t count, Ranked *sorted) {
+  for (size_t i = 0; i < count; i++) {
+    size_t place = 0;
+    for (size_t j = 0; j < i; j++) {
+      place += items[j].value <= items[i].value;
+    }
+    for (size_t j = i + 1; j < count; j++) {
+      place += items[j].value < items[i].value;
+    }
+    sorted[place] = items[i];
+  }
+}
+
+static void merge(const Ranked *items, size_t middle, size_t count,
+                  Ranked *merged) {
+  size_t low = 0;
+  size_t high = middle;
+  while (low < middle && high < count) {
+    const size_t take_high = items[high].value < items[low].value;
+    *merged++ = items[low + ((high - low) & -take_high)];
+    high += take_high;
+    low += 1 - take_high;
+  }
+  memcpy(merged, items + low, (middle - low) * sizeof(Ranked));
+  memcpy(merged + middle - low, items + high, (count - high) * sizeof(Ranked));
+}
+
+void sort_by_value(Worker *worker, Ranked *items, size_t count) {
+  size_t ordered = 1;
+  while (ordered < count && items[ordered - 1].value <= items[ordered].value) {
+    ordered++;
+  }
+  if (ordered >= count) {
+    return;
+  }
+  Ranked *spare = NEW(worker, Ranked, count);
+  for (size_t start = 0; start < count; start += FEW_VALUES) {
+    place_values(items + start, min_size(FEW_VALUES, count - start),
+                 spare + start);
+  }
+  Ranked *from = spare;
+  Ranked *to = items;
+  for (size_t run = FEW_VALUES; run < count; run *= 2) {
+    for (size_t start = 0; start < count; start += 2 * run) {
+      merge(from + start, min_size(run, count - start),
+            min_size(2 * run, count - start), to + start);
+    }
+    Ranked *merged = to;
+    to = from;
+    from = merged;
+    worker_tick(worker, count);
+  }
+  if (from != items) {
+    memcpy(items, from, count * sizeof(Ranked));
+  }
+  release(worker, spare);
+}
+
+VECTORISED static void place_keys(const uint16_t *keys, size_t count,
+                                  uint32_t *order) {
+  int32_t distinct[FEW_KEYS + 16]; // a key, then its position to break ties
+  int32_t place[FEW_KEYS + 16];
+  for (size_t i = 0; i < count; i++) {
+    distinct[i] = (int32_t)((size_t)keys[i] << 8 | i);
+  }
+  *(Int8 *)(distinct + count) = *(Int8 *)(distinct + count + 8) = (Int8){0};
+  for (size_t i = 0; i < count; i += 16) {
+    const Int8 first = *(Int8 *)(distinct + i);
+    const Int8 second = *(Int8 *)(distinct + i + 8);
+    Int8 first_place = {0};
+    Int8 second_place = {0};
+    for (size_t j = 0; j < count; j++) {
+      first_place -= first > distinct[j];
+      second_place -= second > distinct[j];
+    }
+    *(Int8 *)(place + i) = first_place;
+    *(Int8 *)(place + i + 8) = second_place;
+  }
+  for (size_t i = 0; i < count; i++) {
+    order[place[i]] = (uint32_t)i;
+  }
+}
+
+void sort_by_key(Worker *worker, const uint16_t *keys, size_t count,
+                 uint32_t *order) {
+  if (count <= FEW_KEYS) {
+    place_keys(keys, count, order);
+    return;
+  }
+  uint32_t low[RADIX] = {0};
+  uint32_t high[RADIX] = {0};
+  for (size_t i = 0; i < count; i++) {
+    low[keys[i] % RADIX]++;
+    high[keys[i] / RADIX]++;
+  }
+  uint32_t low_start = 0;
+  uint32_t high_start = 0;
+  for (size_t digit = 0; digit < RADIX; digit++) {
+    const uint32_t lows = low[digit];
+    const uint32_t highs = high[digit];
+    low[digit] = low_start;
+    high[digit] = high_start;
+    low_start += lows;
+    high_start += highs;
+  }
+  uint32_t *by_low = NEW(worker, uint32_t, count);
+  for (size_t i = 0; i < count; i++) {
+    by_low[low[keys[i] % RADIX]++] = (uint32_t)i;
+  }
+  for (size_t i = 0; i < count; i++) {
+    order[high[keys[by_low[i]] / RADIX]++] = by_low[i];
+  }
+  release(worker, by_low);
+}
+
+static double weight_of(const double *weights, Ranked item) {
+  return weights == NULL ? 1 : weights[item.index];
+}
+
+double weighted_median(Worker *worker, Ranked *items, size_t count,
+                       const double *weights) {
+  sort_by_value(worker, items, count);
+  double half = 0;
+  for (size_t i = 0; i < count; i++) {
+    half += weight_of(weights, items[i]) / 2;
+  }
+  const double slack = 1e-10 * half;
+  size_t at = 0;
+  double through = weight_of(weights, items[0]);
+  while (at + 1 < count && through < half - slack) {
+    through += weight_of(weights, items[++at]);
+  }
+  return through <= half + slack && at + 1 < count
+             ? items[at].value / 2 + items[at + 1].value / 2
+             : items[at].value;
+}

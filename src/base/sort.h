@@ -1,0 +1,32 @@
+// Stable sorts, ascending.
+#ifndef DTREE_BASE_SORT_H
+#define DTREE_BASE_SORT_H
+
+#include "base/context.h"
+
+typedef struct {
+  double value; // never NaN
+  uint32_t index;
+} Ranked;
+
+void sort_by_value(Worker *worker, Ranked *items, size_t count);
+
+// Writes the positions of `keys` in order.
+void sort_by_key(Worker *worker, const uint16_t *keys, size_t count,
+                 uint32_t *order);
+
+// Sorts the items, whose indices are into `weights` (NULL: 1 each). Where the
+// weight divides exactly in half, the median is the mean of the two neighbours.
+double weighted_median(Worker *worker, Ranked *items, size_t count,
+                       const double *weights);
+
+// How many of the ascending `values` are below x.
+INLINE size_t count_below(const double *values, size_t count, double x) {
+  size_t below = 0;
+  for (; count > 1; count -= count / 2) {
+    below += values[below + count / 2 - 1] < x ? count / 2 : 0;
+  }
+  return below + (count == 1 && values[below] < x);
+}
+
+#endif

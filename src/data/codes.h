@@ -1,0 +1,46 @@
+// Every predictor as one-byte codes, made once and shared by all the trees of
+// a fit.
+#ifndef DTREE_DATA_CODES_H
+#define DTREE_DATA_CODES_H
+
+#include "data/bins.h"
+
+typedef struct {
+  Bins bins;
+  bool by_level; // a factor with a bin for each level
+  bool has_missing;
+  bool divisible; // some bin may hold values that a cut could part
+  size_t first_slot; // of its bins.count + 1 in a table of all predictors
+  int list;          // its place among the sorted lists; -1 if by_level
+} Coding;
+
+typedef struct {
+  const Frame *frame;
+  Coding *columns;
+  size_t slots;
+  int lists;
+  // Totalling reads whole rows, and splitting one column: both are kept.
+  uint8_t *by_row, *by_column;
+  uint8_t *places; // by row, within the bin; NULL if all bins are atomic
+} Codes;
+
+// With `bins` of 0 the search is exact. For `kass`, see quantile_bins().
+Codes codes_make(Worker *worker, const Frame *frame, const Response *response,
+                 int bins, bool kass);
+
+// One predictor's code for row r is at first[r * stride].
+typedef struct {
+  const uint8_t *first;
+  size_t stride;
+} CodeView;
+
+// The rows of a small node stay in cache; a large one is better read by column.
+INLINE CodeView codes_view(const Codes *codes, int variable, size_t cases) {
+  if (cases < 512) {
+    return (CodeView){codes->by_row + variable, (size_t)codes->frame->width};
+  }
+  return (CodeView){codes->by_column + (size_t)variable * codes->frame->rows,
+                    1};
+}
+
+#endif

@@ -1,0 +1,144 @@
+#include "ensemble/forest.h"
+
+#include "base/parallel.h"
+#include "grow/grow.h"
+#include "model/predict.h"
+
+// A batch has at least this many trees for each thread, so that little time is
+// lost waiting for the last, and more if they are small.
+enum { LEAST_BATCH = 4, MOST_BATCH = 64, ROWS_PER_BATCH = 1 << 19 };
+enum { ROWS_PER_BLOCK = 4096 };
+
+static Random bag_stream(Random random, size_t tree) {
+  return random_stream(random, 2 * tree);
+}
+
+typedef struct {
+  const Plan *plan;
+  const Bagging *bagging;
+  Random random;
+  size_t first;
+  Tree **trees;
+} Batch;
+
+static void grow_member(Worker *worker, size_t place, void *data) {
+  const Batch *batch = data;
+  const size_t index = batch->first + place;
+  Sample bag =
+      bagging_sample(worker, batch->bagging, bag_stream(batch->random, index));
+  batch->trees[place] = grow_tree(worker, batch->plan, &bag,
+                                  random_stream(batch->random, 2 * index + 1));
+  sample_release(worker, &bag);
+}
+
+void forest_grow(Worker *worker, const Plan *plan, const Bagging *bagging,
+                 Random random, size_t first, size_t count, Harvest harvest) {
+  const size_t most =
+      (size_t)worker->context->threads *
+      min_size(max_size(ROWS_PER_BATCH / bagging->rows, LEAST_BATCH), MOST_BATCH);
+  Batch batch = {plan, bagging, random, first, NEW(worker, Tree *, most)};
+  for (; batch.first < first + count; batch.first += most) {
+    const size_t size = min_size(most, first + count - batch.first);
+    parallel_for(worker, size, 32 * size * bagging->rows * plan->max_features,
+                 grow_member, &batch);
+    for (size_t place = 0; place < size; place++) {
+      harvest.take(worker, batch.first + place, batch.trees[place],
+                   harvest.data);
+      tree_release(worker, batch.trees[place]);
+    }
+  }
+  release(worker, (void *)batch.trees);
+}
+
+void out_of_bag_begin(Worker *worker, OutOfBag *out, int width) {
+  const size_t rows = out->frame->rows;
+  out->sums = ZEROS(worker, double, rows *(size_t)width);
+  out->trees = ZEROS(worker, double, rows);
+  out->miss = ZEROS(worker, double, rows);
+}
+
+typedef struct {
+  OutOfBag *out;
+  Tree *const *trees;
+  size_t count, first;
+  int *leaves;     // by tree, then row; -1 in the bag
+  double *changes; // by block, then tree: to the loss, and to the weight
+} Round;
+
+static void find_leaves(Worker *worker, size_t place, void *data) {
+  const Round *round = data;
+  const OutOfBag *out = round->out;
+  const size_t rows = out->frame->rows;
+  bool *in_bag = NEW(worker, bool, rows);
+  bagging_draw(worker, &out->bagging,
+               bag_stream(out->random, round->first + place), NULL, in_bag);
+  predict_leaves(worker, round->trees[place], out->frame, in_bag,
+                 round->leaves + place * rows);
+  release(worker, in_bag);
+}
+
+// Returns the row's loss with the leaf added.
+static double add_leaf(const OutOfBag *out, size_t row, const Node *leaf,
+                       int width) {
+  double *sums = out->sums + row * (size_t)width;
+  stats_add(sums, leaf->value, (size_t)width);
+  out->trees[row]++;
+  if (out->response.classes > 0) {
+    return decide_class(sums, 1, width, out->costs) + 1 !=
+           out->response.labels[row];
+  }
+  const double error = sums[0] / out->trees[row] - out->response.numbers[row];
+  return error * error;
+}
+
+static void add_block(Worker *worker, size_t block, void *data) {
+  const Round *round = data;
+  const OutOfBag *out = round->out;
+  const size_t start = block * ROWS_PER_BLOCK;
+  const size_t end = min_size(start + ROWS_PER_BLOCK, out->frame->rows);
+  uint32_t left_out[ROWS_PER_BLOCK];
+  for (size_t place = 0; place < round->count; place++) {
+    const Tree *tree = round->trees[place];
+    const int *leaves = round->leaves + place * out->frame->rows;
+    size_t count = 0;
+    for (size_t row = start; row < end; row++) {
+      left_out[count] = (uint32_t)row;
+      count += leaves[row] >= 0;
+    }
+    Double2 change = {0};
+    for (size_t i = 0; i < count; i++) {
+      const size_t row = left_out[i];
+      const bool is_new = out->trees[row] == 0;
+      const double miss =
+          add_leaf(out, row, tree->nodes[leaves[row]], tree->width);
+      change += row_weight(&out->response, row) *
+                (Double2){miss - out->miss[row], is_new};
+      out->miss[row] = miss;
+    }
+    AT2(round->changes + 2 * (block * round->count + place)) = change;
+    worker_tick(worker, count * (size_t)tree->width);
+  }
+}
+
+void out_of_bag_add(Worker *worker, OutOfBag *out, Tree *const *trees,
+                    size_t count, size_t first, double *errors) {
+  const size_t rows = out->frame->rows;
+  const size_t blocks = blocks_of(rows, ROWS_PER_BLOCK);
+  Round round = {.out = out,
+                 .trees = trees,
+                 .count = count,
+                 .first = first,
+                 .leaves = NEW(worker, int, count *rows),
+                 .changes = NEW(worker, double, 2 * blocks * count)};
+  parallel_for(worker, count, 16 * count * rows, find_leaves, &round);
+  parallel_for(worker, blocks, 4 * count * rows, add_block, &round);
+  for (size_t place = 0; place < count; place++) {
+    for (size_t block = 0; block < blocks; block++) {
+      out->loss += round.changes[2 * (block * count + place)];
+      out->weight += round.changes[2 * (block * count + place) + 1];
+    }
+    errors[place] = out->weight > 0 ? larger(out->loss, 0) / out->weight : NAN;
+  }
+  release(worker, round.leaves);
+  release(worker, round.changes);
+}

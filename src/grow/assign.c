@@ -1,0 +1,153 @@
+// The router is asked once for each bin that a split does not divide, and for
+// each case only in the bin that it does.
+#include "grow/assign.h"
+
+#include <string.h>
+
+#include "base/parallel.h"
+#include "model/route.h"
+
+enum { ASK = -2, CASES_PER_CHUNK = 16384 };
+
+typedef struct {
+  const Search *search;
+  const Split *split;
+  CodeView view;
+  int *branch;
+  int8_t by_code[MOST_BINS + 1];
+  atomic_size_t seconds, unplaced;
+} Sorting;
+
+static int8_t brief(int branch) {
+  return (int8_t)(branch > INT8_MAX ? ASK : branch);
+}
+
+static void route_bins(const Coding *coding, const Split *split,
+                       int8_t *by_code) {
+  const Bins *bins = &coding->bins;
+  const size_t count = (size_t)bins->count;
+  if (split->kind == SPLIT_CUT) {
+    const size_t bin = count_below(bins->edge, count, split->cut);
+    memset(by_code, 1, MOST_BINS + 1);
+    memset(by_code, 0, bin);
+    const double value = bins->atomic ? bins->high[bin] : bins->low[bin];
+    by_code[bin] = brief(bin_is_divisible(bins, bin) ? ASK : value > split->cut);
+  } else if (coding->by_level && split->kind == SPLIT_LEVELS) {
+    memset(by_code, ASK, count);
+    for (int entry = 0; entry < split->entries; entry++) {
+      by_code[(size_t)clamp(split->keys[entry] - 1, 0, MOST_BINS)] =
+          brief(split->targets[entry]);
+    }
+  } else {
+    for (size_t bin = 0; bin < count; bin++) {
+      by_code[bin] =
+          brief(bins->atomic ? split_branch(split, bins->edge[bin]) : ASK);
+    }
+  }
+  by_code[count] = brief(split->missing);
+}
+
+static void assign_chunk(Worker *worker, size_t chunk, void *data) {
+  Sorting *job = data;
+  const Split *split = job->split;
+  const Frame *frame = job->search->problem->codes->frame;
+  const uint32_t *row = job->search->cases.row;
+  const CodeView view = job->view;
+  int *branches = job->branch;
+  const size_t first = chunk * CASES_PER_CHUNK;
+  const size_t end = min_size(first + CASES_PER_CHUNK, job->search->cases.size);
+  size_t seconds = 0;
+  size_t unplaced = 0;
+  for (size_t i = first; i < end; i++) {
+    int branch = (int)job->by_code[view.first[row[i] * view.stride]];
+    if (__builtin_expect(branch < 0, 0)) {
+      branch = split_branch(split, split_value(split, frame, row[i]));
+      branch = branch == NO_BRANCH ? split->missing : branch;
+      unplaced += branch == NO_BRANCH;
+      seconds += branch == NO_BRANCH;
+    }
+    branches[i] = branch;
+    seconds += (size_t)branch;
+  }
+  atomic_fetch_add_explicit(&job->seconds, seconds, memory_order_relaxed);
+  if (unplaced > 0) {
+    atomic_fetch_add(&job->unplaced, unplaced);
+  }
+  worker_tick(worker, end - first);
+}
+
+static void count_branches(Assignment *assignment) {
+  memset(assignment->own, 0, (size_t)assignment->branches * sizeof(size_t));
+  assignment->shared = 0;
+  for (size_t i = 0; i < assignment->cases; i++) {
+    const int branch = assignment->branch[i];
+    ++*(branch == NO_BRANCH ? &assignment->shared : &assignment->own[branch]);
+  }
+}
+
+Assignment assign_by_split(Worker *worker, const Search *search,
+                           const Split *split, int branches) {
+  const Codes *codes = search->problem->codes;
+  const size_t size = search->cases.size;
+  Assignment assignment = {.cases = size,
+                           .branches = branches,
+                           .branch = NEW(worker, int, size),
+                           .own = NEW(worker, size_t, branches)};
+  Sorting job = {.search = search, .split = split, .branch = assignment.branch};
+  if (split->kind == SPLIT_LINEAR) {
+    memset(job.by_code, ASK, sizeof(job.by_code));
+    job.view = (CodeView){codes->by_row, 0};
+  } else {
+    route_bins(&codes->columns[split->variable], split, job.by_code);
+    job.view = codes_view(codes, split->variable, size);
+  }
+  parallel_for(worker, blocks_of(size, CASES_PER_CHUNK), size, assign_chunk,
+               &job);
+  if (branches == 2) {
+    assignment.shared = job.unplaced;
+    assignment.own[1] = job.seconds;
+    assignment.own[0] = size - assignment.shared - assignment.own[1];
+  } else {
+    count_branches(&assignment);
+  }
+  return assignment;
+}
+
+void assign_the_rest(Worker *worker, const Search *search, Node *node,
+                     Assignment *assignment) {
+  if (assignment->shared == 0) {
+    return;
+  }
+  const Cases *cases = &search->cases;
+  double *weight = ZEROS(worker, double, assignment->branches);
+  for (size_t i = 0; i < cases->size; i++) {
+    if (assignment->branch[i] != NO_BRANCH) {
+      weight[assignment->branch[i]] += one_or(case_weights(cases), i);
+    }
+  }
+  if (search->problem->missing == MISSING_FRACTIONAL) {
+    shares_of_weights(weight, assignment->branches);
+    assignment->shares = weight;
+    return;
+  }
+  int heaviest = 0;
+  for (int branch = 1; branch < assignment->branches; branch++) {
+    heaviest = weight[branch] > weight[heaviest] ? branch : heaviest;
+  }
+  node->splits->missing = heaviest;
+  for (size_t i = 0; i < cases->size; i++) {
+    int via = VIA_OBSERVED;
+    if (assignment->branch[i] == NO_BRANCH) {
+      assignment->branch[i] = node_branch(
+          node, false, search->problem->codes->frame, cases->row[i], &via);
+    }
+  }
+  count_branches(assignment);
+  release(worker, weight);
+}
+
+void assignment_release(Worker *worker, Assignment *assignment) {
+  release(worker, assignment->branch);
+  release(worker, assignment->own);
+  release(worker, assignment->shares);
+}

@@ -1,0 +1,100 @@
+#include "search/categories.h"
+
+#include <string.h>
+
+#include "search/cases.h"
+#include "search/order.h"
+#include "search/table.h"
+
+// Returns whether any value is missing.
+static bool from_table(Worker *worker, const Search *search,
+                       Categories *categories, size_t bins) {
+  const size_t lanes = search->problem->objective.lanes;
+  double *owned = NULL;
+  const double *table =
+      table_column(worker, search, categories->variable, &owned);
+  size_t found = 0;
+  for (size_t bin = 0; bin <= bins; bin++) {
+    categories->known = found;
+    if (table[bin * lanes + WEIGHT] > 0) {
+      stats_add(categories->stats + found * lanes, table + bin * lanes, lanes);
+      categories->code[found++] = (int)bin;
+    }
+  }
+  release(worker, owned);
+  return found > categories->known;
+}
+
+static bool from_order(Worker *worker, const Search *search,
+                       Categories *categories) {
+  const size_t lanes = search->problem->objective.lanes;
+  const size_t size = search->cases.size;
+  uint32_t *owned = NULL;
+  const uint32_t *entries =
+      order_column(worker, search, categories->variable, &owned);
+  const size_t known = count_known(entries, size);
+  size_t found = 0;
+  for (size_t i = 0; i < size; i++) {
+    if (i < known && entries[i] < ENTRY_TIED) {
+      categories->code[found++] =
+          (int)entry_value(search, categories->variable, entries[i]) - 1;
+    }
+    add_case(search, categories->stats + (found - (i < known)) * lanes,
+             entries[i] & ENTRY_CASE);
+  }
+  categories->known = found;
+  release(worker, owned);
+  return known < size;
+}
+
+Categories categories_make(Worker *worker, const Search *search, int variable) {
+  const Codes *codes = search->problem->codes;
+  const Column *column = &codes->frame->columns[variable];
+  const Coding *coding = &codes->columns[variable];
+  const size_t lanes = search->problem->objective.lanes;
+  const size_t size = search->cases.size;
+  const size_t possible =
+      (size_t)(column->nominal ? column->levels : coding->bins.count);
+  const size_t most = min_size(possible + 1, size);
+  Categories categories = {.variable = variable,
+                           .code = NEW(worker, int, most),
+                           .total = ZEROS(worker, double, (most + 1) * lanes)};
+  categories.stats = categories.total + lanes;
+  // A table that would be mostly empty costs more than a sort.
+  const bool sparse = search->table == NULL && possible * lanes > 16 * size;
+  const bool any_missing =
+      column->nominal && (!coding->by_level || sparse)
+          ? from_order(worker, search, &categories)
+          : from_table(worker, search, &categories, (size_t)coding->bins.count);
+
+  categories.count = categories.known;
+  memcpy(categories.total, search->total, lanes * sizeof(double));
+  if (any_missing) {
+    const double *missing = categories.stats + categories.known * lanes;
+    categories.unknown = search_count(search, missing);
+    if (search_learns_missing(search)) {
+      categories.count++;
+    } else {
+      stats_subtract(categories.total, search->total, missing, lanes);
+    }
+  }
+  return categories;
+}
+
+void categories_propose(Worker *worker, const Categories *categories,
+                        const int *branch, int branches, Proposal *proposal) {
+  *proposal =
+      (Proposal){.verdict = VERDICT_ELIGIBLE,
+                 .branches = branches,
+                 .split = split_blank(SPLIT_LEVELS, categories->variable)};
+  Split *split = &proposal->split;
+  split_reserve(worker, split, (int)categories->known);
+  for (size_t i = 0; i < categories->known; i++) {
+    split->keys[i] = categories->code[i] + 1;
+    split->targets[i] = branch[i];
+  }
+  split->unknown = categories->unknown;
+  if (categories->count > categories->known) {
+    split->missing = branch[categories->known];
+  }
+}

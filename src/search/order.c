@@ -1,0 +1,122 @@
+// Sorts by 16-bit key, and reads the values only where keys are equal.
+#include "search/order.h"
+
+#include "base/parallel.h"
+
+void entries_by_value(Worker *worker, Ranked *items, size_t count,
+                      uint32_t *entries) {
+  sort_by_value(worker, items, count);
+  for (size_t i = 0; i < count; i++) {
+    const bool tied = i > 0 && items[i].value == items[i - 1].value;
+    entries[i] = items[i].index | (tied ? ENTRY_TIED : 0);
+  }
+}
+
+// Returns the flags that remain.
+static uint32_t resolve_equal_keys(Worker *worker, const Search *search,
+                                   int variable, uint32_t *entries,
+                                   size_t count) {
+  const Codes *codes = search->problem->codes;
+  const CodeView view = codes_view(codes, variable, search->cases.size);
+  Ranked *items = NEW(worker, Ranked, count);
+  uint32_t flags = 0;
+  for (size_t next = 1; next < count; next++) {
+    if ((entries[next] & ENTRY_TIED) == 0) {
+      continue;
+    }
+    uint32_t *run = entries + next - 1;
+    next = end_of_tie(entries, next, count);
+    const size_t length = (size_t)(entries + next - run);
+    const size_t bin = view.first[search->cases.row[*run] * view.stride];
+    if (!bin_is_divisible(&codes->columns[variable].bins, bin)) {
+      flags |= ENTRY_TIED;
+      continue;
+    }
+    for (size_t i = 0; i < length; i++) {
+      items[i] =
+          (Ranked){entry_value(search, variable, run[i]), run[i] & ENTRY_CASE};
+    }
+    entries_by_value(worker, items, length, run);
+    for (size_t i = 0; i < length; i++) {
+      flags |= run[i];
+    }
+  }
+  release(worker, items);
+  return flags;
+}
+
+bool order_cases(Worker *worker, const Search *search, int variable,
+                 const uint32_t *chosen, size_t count, uint32_t *entries) {
+  const Codes *codes = search->problem->codes;
+  const Coding *coding = &codes->columns[variable];
+  const size_t width = (size_t)codes->frame->width;
+  const uint8_t *bin = codes->by_row + variable;
+  const uint8_t *place = coding->divisible ? codes->places + variable : bin;
+  const uint32_t *row = search->cases.row;
+  uint16_t *keys = NEW(worker, uint16_t, count);
+  for (size_t i = 0; i < count; i++) {
+    const size_t at = row[chosen == NULL ? i : chosen[i]] * width;
+    keys[i] = (uint16_t)(bin[at] << 8 | place[at]);
+  }
+  sort_by_key(worker, keys, count, entries);
+
+  size_t known = count;
+  while (coding->has_missing && known > 0 &&
+         keys[entries[known - 1]] >> 8 == coding->bins.count) {
+    known--;
+  }
+  uint32_t flags = 0;
+  uint32_t previous = UINT32_MAX;
+  for (size_t i = 0; i < count; i++) {
+    const uint32_t position = entries[i];
+    entries[i] = (chosen == NULL ? position : chosen[position]) |
+                 (keys[position] == previous ? ENTRY_TIED : 0);
+    flags |= entries[i];
+    previous = keys[position];
+  }
+  release(worker, keys);
+  if (coding->divisible && (flags & ENTRY_TIED) != 0) {
+    flags = resolve_equal_keys(worker, search, variable, entries, known);
+  }
+  for (size_t i = known; i < count; i++) {
+    entries[i] |= ENTRY_MISSING;
+  }
+  return (flags & ENTRY_TIED) != 0 || known < count;
+}
+
+typedef struct {
+  const Search *search;
+  Lists lists;
+} Listing;
+
+static void make_list(Worker *worker, size_t variable, void *data) {
+  const Listing *job = data;
+  const Search *search = job->search;
+  const int list = search->problem->codes->columns[variable].list;
+  if (list >= 0) {
+    uint32_t *entries = list_entries(job->lists, (size_t)list);
+    entries[-1] = order_cases(worker, search, (int)variable, NULL,
+                              search->cases.size, entries);
+    worker_tick(worker, 4 * search->cases.size);
+  }
+}
+
+Lists lists_make(Worker *worker, const Search *search) {
+  const Codes *codes = search->problem->codes;
+  Listing job = {search, lists_reserve(worker, codes, search->cases.size)};
+  parallel_for(worker, (size_t)codes->frame->width,
+               2 * search->cases.size * (size_t)codes->lists, make_list, &job);
+  return job.lists;
+}
+
+const uint32_t *order_column(Worker *worker, const Search *search, int variable,
+                             uint32_t **owned) {
+  const int list = search->problem->codes->columns[variable].list;
+  if (search->lists.entries != NULL && list >= 0) {
+    *owned = NULL;
+    return list_entries(search->lists, (size_t)list);
+  }
+  *owned = NEW(worker, uint32_t, search->cases.size);
+  order_cases(worker, search, variable, NULL, search->cases.size, *owned);
+  return *owned;
+}
