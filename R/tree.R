@@ -19,7 +19,7 @@ stop_reasons <- c(
 #'   `value` (the prediction) and `observed` (the training shares or mean).
 #' @noRd
 tree_nodes <- function(tree) {
-  shape <- .Call(C_tree_shape, tree$branches)
+  shape <- tree_shape(tree$branches)
   leaf <- tree$branches == 0L
   owned <- as.integer(!leaf) + tree$surrogates
   split <- cumsum(owned) - owned + 1L

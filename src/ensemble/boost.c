@@ -127,6 +127,7 @@ Boosted boost_grow(Worker *worker, const Boosting *boosting, Harvest harvest) {
   if (response->classes > 0) {
     round.standing.hessians = NEW(worker, double, outputs * frame->rows);
   }
+  result.margins = round.standing.margins;
   Standing held_out = {0};
   if (boosting->validation != NULL) {
     held_out = start_at(worker, boosting->loss, &boosting->validation_response,

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
   size_t rounds, best_round;
   double *base;
+  double *margins; // of the training rows, after the last round
   double *training_loss, *validation_loss; // by round
   double *importance;                      // by predictor, to the best round
 } Boosted;

@@ -65,7 +65,7 @@ typedef struct {
   double *changes; // by block, then tree: to the loss, and to the weight
 } Round;
 
-static void find_leaves(Worker *worker, size_t place, void *data) {
+static void walk_left_out(Worker *worker, size_t place, void *data) {
   const Round *round = data;
   const OutOfBag *out = round->out;
   const size_t rows = out->frame->rows;
@@ -130,7 +130,7 @@ void out_of_bag_add(Worker *worker, OutOfBag *out, Tree *const *trees,
                  .first = first,
                  .leaves = NEW(worker, int, count *rows),
                  .changes = NEW(worker, double, 2 * blocks * count)};
-  parallel_for(worker, count, 16 * count * rows, find_leaves, &round);
+  parallel_for(worker, count, 16 * count * rows, walk_left_out, &round);
   parallel_for(worker, blocks, 4 * count * rows, add_block, &round);
   for (size_t place = 0; place < count; place++) {
     for (size_t block = 0; block < blocks; block++) {

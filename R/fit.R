@@ -1,0 +1,146 @@
+# The way in that dtree(), dforest() and dboost() share.
+
+data_arguments <- c("formula", "data", "x", "y")
+per_row_arguments <- c("weights", "counts", "subset", "folds")
+
+#' Fits a model from a user's call
+#'
+#' @param kind The name of the function that was called.
+#' @param call Its matched call.
+#' @param frame Its environment, where the arguments wait.
+#' @noRd
+fit_from_call <- function(kind, call, frame) {
+  named <- names(call)[-1L]
+  is_data <- named %in% data_arguments
+  is_per_row <- named %in% per_row_arguments
+  inputs <- read_inputs(named[is_data], frame)
+  names(call)[-1L][is_data] <- inputs$names
+  given <- check_arguments(mget(named[!is_data & !is_per_row], frame))
+  extras <- lapply(
+    stats::setNames(nm = named[is_per_row]),
+    function(arg) eval(as.call(list(rlang::enquo, as.name(arg))), frame)
+  )
+  data <- model_data(inputs$first, inputs$second, extras)
+  fit <- fit_model(kind, data, given)
+  fit$call <- lean_call(call)
+  if (length(extras) > 0L) {
+    table <- if (inherits(inputs$first, "formula")) inputs$second else inputs$first
+    fit$row_code <- lapply(extras, column_code, table)
+    fit$training$total <- if (!is.null(table)) nrow(table)
+  }
+  fit
+}
+
+#' Sorts out `(formula, data)`, `(data, formula)` and `(x, y)`
+#'
+#' @param named Those of `data_arguments` that were given.
+#' @return A list: `first` and `second` as [model_data()] takes them, and the
+#'   `names` that the arguments should have had.
+#' @noRd
+read_inputs <- function(named, frame) {
+  values <- mget(named, frame)
+  is_formula <- vapply(values, inherits, NA, "formula")
+  if (sum(is_formula) == 1L && length(values) <= 2L) {
+    return(list(
+      first = values[[which(is_formula)]],
+      second = if (!all(is_formula)) values[[which(!is_formula)]],
+      names = c("data", "formula")[is_formula + 1L]
+    ))
+  }
+  if (length(values) != 2L || any(is_formula) || is_string(values$formula)) {
+    stop_argument(c(
+      "Give a {.arg formula} and {.arg data}, or {.arg x} and {.arg y}.",
+      i = if (is_string(values$formula)) {
+        "Turn text into a formula with {.fn as.formula}."
+      }
+    ))
+  }
+  at <- if (named[[2L]] == "x" || named[[1L]] == "y") 2:1 else 1:2
+  list(first = values[[at[1L]]], second = values[[at[2L]]], names = c("x", "y")[at])
+}
+
+# do.call() puts whole objects in a call, and a formula brings its environment.
+lean_call <- function(call) {
+  if (!is.language(call[[1L]])) {
+    call[[1L]] <- as.name(class_of_fitter(call[[1L]]))
+  }
+  for (arg in names(call)[-1L]) {
+    value <- call[[arg]]
+    if (rlang::is_quosure(value)) {
+      call[arg] <- list(rlang::quo_squash(value))
+    } else if (inherits(value, "formula")) {
+      call[[arg]] <- as.call(as.list(value))
+    } else if (!is.language(value) && is_bulky(value, arg)) {
+      call[[arg]] <- as.name(arg)
+    }
+  }
+  call
+}
+
+class_of_fitter <- function(fitter) {
+  same <- function(kind) identical(fitter, get(kind))
+  Find(same, names(model_kinds), nomatch = "dtree")
+}
+
+is_bulky <- function(value, arg) {
+  is.data.frame(value) || is.function(value) || arg == "cluster" ||
+    (length(value) > 1L && arg %in% c(data_arguments, per_row_arguments, "validation"))
+}
+
+#' The code of a per-row argument, if the data's columns are all that it needs
+#'
+#' @return A call or name, or `NA` for values from elsewhere.
+#' @noRd
+column_code <- function(quosure, data) {
+  code <- rlang::quo_squash(quosure)
+  if (is.null(data) || !is.language(code)) {
+    return(if (length(code) > 1L || is.language(code)) NA)
+  }
+  needed <- all.vars(code)
+  if (length(needed) > 0L && all(needed %in% frame_names(data))) {
+    return(code)
+  }
+  value <- evaluate_extra(quosure, data, "weights")
+  column <- extra_column(quosure, value, data)
+  if (length(column) == 1L) as.name(column) else if (!is.null(value)) NA
+}
+
+settings_for <- function(kind, given, schema, size) {
+  switch(kind,
+    dtree = tree_settings(given, schema, size),
+    dforest = forest_settings(given, schema, size),
+    dboost = boost_settings(given, schema, size)
+  )
+}
+
+#' @param data From [model_data()].
+#' @param given Checked arguments.
+#' @noRd
+fit_model <- function(kind, data, given) {
+  if (length(data$folds) == 1L) {
+    given$folds <- data$folds
+    data$folds <- NULL
+  }
+  settings <- settings_for(kind, given, data$schema, count_cases(data))
+  width <- length(data$columns)
+  is_random <- kind == "dforest" || settings$max_features < width ||
+    isTRUE(settings$sample_size < 1)
+  if (is_random && is.null(settings$seed)) {
+    settings$seed <- as.double(sample.int(.Machine$integer.max, 1L))
+  }
+  kept <- given[names(given) != "cluster"]
+  kept$validation <- validation_setting(given$validation, FALSE)
+  fit <- list(
+    format = model_format, call = NULL, schema = data$schema,
+    settings = settings, given = kept, used = seq_len(width),
+    training = data[c("y", "weights", "counts", "rows", "dropped")]
+  )
+  fit$training$folds <- data$folds
+  class(fit) <- c(kind, "dtree_model")
+  attr(data$columns, "rows") <- length(data$y)
+  switch(kind,
+    dtree = grow_dtree(fit, data$columns, given),
+    dforest = grow_dforest(fit, data$columns, given),
+    dboost = grow_dboost(fit, data$columns, given)
+  )
+}

@@ -1,0 +1,187 @@
+#' Predict from a tree, a forest or a boosted model
+#'
+#' Columns are matched by name, and only those that the model uses are needed.
+#' Every row gets a prediction, whatever is missing, and nothing is random.
+#'
+#' @param object A model from [dtree()], [dforest()] or [dboost()].
+#' @param newdata A data frame or matrix; or a dbplyr table, to score inside its
+#'   database. Without it, the result is for the training rows, as by
+#'   [fitted()][fitted.dtree_model].
+#' @param type One of:
+#'   * `"response"`: a factor with the training levels, or numbers;
+#'   * `"class"`: the same factor, or an error for a numeric response;
+#'   * `"prob"`: a matrix with a named column for each class;
+#'   * `"node"`: each row's leaf, numbered as in [dt_nodes()]. Under `missing =
+#'     "fractional"` it is the leaf with the largest share. An ensemble gives a
+#'     matrix with a column for each tree;
+#'   * `"link"`: a boosted model's margin, which for two classes is the second's
+#'     log odds, and for more a matrix.
+#' @param ... Must be empty.
+#' @param threshold A number from 0 to 1, for two classes: predict `positive`
+#'   where its probability is at least this. By default the prediction is the
+#'   most probable class, or with `costs` the cheapest; the first on a tie.
+#' @param positive The class that `threshold` is about; by default the second.
+#' @inheritParams dtree
+#' @return A value for each row, as `type` says. For a dbplyr table, a lazy
+#'   table with a column `prediction` added, or one for each class's
+#'   probability.
+#' @examples
+#' fit <- dtree(Species ~ ., data = iris)
+#' flowers <- iris[c(1, 51, 101), ]
+#' predict(fit, flowers)
+#' predict(fit, flowers, type = "prob")
+#' predict(fit, flowers, type = "node")
+#' @export
+predict.dtree_model <- function(object, newdata = NULL, type = "response", ...,
+                                threshold = NULL, positive = NULL,
+                                threads = NULL) {
+  check_dots(...)
+  check_outline(object)
+  classes <- model_classes(object)
+  type <- prediction_type(object, type, classes)
+  if (!is.null(threshold) || !is.null(positive)) {
+    check_threshold(object, type, threshold, positive)
+  }
+  if (inherits(newdata, "tbl_lazy")) {
+    return(predict_remote(object, newdata, type, threshold, positive))
+  }
+  columns <- if (!is.null(newdata)) model_columns(object, newdata)
+  if (type == "node") {
+    return(predict_nodes(object, columns, threads))
+  }
+  if (type == "class" && is.null(threshold) && has_one_leaf(object, columns)) {
+    decided <- call_find_leaves(object, object$tree, columns, TRUE, threads)
+    return(class_factor(decided, classes))
+  }
+  value <- if (is.null(columns)) {
+    training_values(object, link = type == "link")
+  } else {
+    predict_values(object, columns, link = type == "link", threads = threads)
+  }
+  present_values(object, value, type, threshold, positive)
+}
+
+# Turns "response" into "class" where that is what it means.
+prediction_type <- function(fit, type, classes) {
+  type <- check_choice(
+    type, c("response", "class", "prob", "node", "link"), "type"
+  )
+  if (type == "response") {
+    return(if (is.null(classes)) type else "class")
+  }
+  allowed <- c(
+    "response", if (!is.null(classes)) c("class", "prob"), "node",
+    if (inherits(fit, "dboost")) "link"
+  )
+  if (!type %in% allowed) {
+    stop_argument(
+      "For this model {.arg type} must be {.or {.val {allowed}}}, not
+       {.val {type}}."
+    )
+  }
+  type
+}
+
+check_threshold <- function(fit, type, threshold, positive) {
+  classes <- model_classes(fit)
+  if (length(classes) != 2L || type != "class") {
+    stop_argument(
+      "{.arg threshold} and {.arg positive} are for predicting one of two
+       classes."
+    )
+  }
+  if (!is.null(threshold)) check_number(threshold, "threshold", 0, 1)
+  positive_class(positive, classes)
+}
+
+positive_class <- function(positive, classes) {
+  if (is.null(positive)) {
+    return(2L)
+  }
+  if (is.factor(positive) || is.logical(positive)) {
+    positive <- as.character(positive)
+  }
+  match(check_choice(positive, classes, "positive"), classes)
+}
+
+has_one_leaf <- function(fit, columns) {
+  !is.null(columns) && inherits(fit, "dtree") &&
+    !identical(.subset2(fit, "settings")$missing, "fractional")
+}
+
+class_factor <- function(codes, classes) {
+  attributes(codes) <- list(levels = classes, class = "factor")
+  codes
+}
+
+present_values <- function(fit, value, type, threshold = NULL,
+                           positive = NULL) {
+  classes <- model_classes(fit)
+  if (type == "class") {
+    return(class_factor(decide(fit, value, threshold, positive), classes))
+  }
+  if (ncol(value) == length(classes)) {
+    dimnames(value) <- list(NULL, classes)
+  } else {
+    dim(value) <- NULL
+  }
+  value
+}
+
+#' @param columns From [model_columns()].
+#' @param link Whether a boosted model gives its margins.
+#' @param out_of_bag Whether the rows are a forest's training rows, each to be
+#'   predicted by the trees that did not draw it.
+#' @return A matrix with a row for each row: class probabilities, or one number.
+#' @noRd
+predict_values <- function(fit, columns, link = FALSE, out_of_bag = FALSE,
+                           threads = NULL) {
+  if (out_of_bag) {
+    return(out_of_bag(fit, columns, threads)$value)
+  }
+  value <- call_sum_trees(fit, columns, threads)
+  if (link || !inherits(fit, "dboost")) value else inverse_link(fit, value)
+}
+
+inverse_link <- function(fit, margins) {
+  classes <- length(model_classes(fit))
+  if (classes == 0L) {
+    return(margins)
+  }
+  if (ncol(margins) < classes) {
+    second <- 1 / (1 + exp(-margins))
+    return(cbind(1 - second, second))
+  }
+  top <- margins[cbind(seq_len(nrow(margins)), max.col(margins, "first"))]
+  odds <- exp(margins - top)
+  odds / rowSums(odds)
+}
+
+# Probabilities this close are a tie, here as in the engine and the exports.
+tie_tolerance <- 1e-12
+
+#' @param prob A matrix with a column for each class.
+#' @return Each row's class, as an integer.
+#' @noRd
+decide <- function(fit, prob, threshold = NULL, positive = NULL) {
+  if (is.null(threshold)) {
+    return(call_decide_classes(prob, fit$settings$costs))
+  }
+  positive <- positive_class(positive, model_classes(fit))
+  c(3L - positive, positive)[1L + (prob[, positive] >= threshold - tie_tolerance)]
+}
+
+predict_nodes <- function(fit, columns, threads) {
+  if (is.null(columns)) {
+    return(training_nodes(fit))
+  }
+  if (inherits(fit, "dtree")) {
+    return(call_find_leaves(fit, fit$tree, columns, threads = threads))
+  }
+  trees <- fit$trees
+  fit$base <- utils::head(fit[["base"]], 1L)
+  nodes <- lapply(trees, function(tree) {
+    call_find_leaves(fit, tree, columns, threads = threads)
+  })
+  matrix(unlist(nodes), ncol = length(trees))
+}

@@ -1,0 +1,150 @@
+# Prepares rows for the engine: class weights, imputation and hold-out shares.
+
+#' Rows with their response, as the bridge takes them
+#'
+#' @param columns As from [schema_columns()].
+#' @param cases A list with `y`, `weights` and `counts` for the same rows.
+#' @noRd
+engine_data <- function(fit, columns, cases) {
+  weights <- cases$weights
+  by_class <- class_multipliers(fit)
+  if (!is.null(by_class)) {
+    weights <- by_class[cases$y] * if (is.null(weights)) 1 else weights / max(weights)
+  }
+  list(
+    columns = columns, rows = length(cases$y), y = cases$y,
+    weights = mean_one(weights, cases$counts), counts = cases$counts
+  )
+}
+
+# Equal weights are no weights, which the engine handles faster.
+mean_one <- function(weights, counts) {
+  if (is.null(weights) || min(weights) == max(weights)) {
+    return(NULL)
+  }
+  weights <- weights / max(weights)
+  mean <- if (is.null(counts)) {
+    mean(weights)
+  } else {
+    sum(weights * counts) / sum(counts)
+  }
+  pmax(weights / mean, 1e-100)
+}
+
+#' @return A weight for each class, or `NULL`.
+#' @noRd
+class_multipliers <- function(fit) {
+  weights <- fit$settings$class_weights
+  if (is.null(weights)) {
+    return(NULL)
+  }
+  classes <- model_classes(fit)
+  if (is.character(weights)) {
+    training <- fit$training
+    rows <- total_by_code(training$y, training$counts, length(classes))
+    return(1 / pmax(rows, 1))
+  }
+  weights <- unname(weights[match(classes, names(weights))])
+  replace(weights, is.na(weights), 1) / max(weights, 1, na.rm = TRUE)
+}
+
+#' Each predictor's training mean, or its most common level
+#'
+#' @param data From [engine_data()].
+#' @noRd
+fill_values <- function(predictors, data) {
+  weights <- case_weights(data) %||% rep.int(1, data$rows)
+  fill <- function(x, levels) {
+    known <- which(is.finite(x))
+    if (length(known) == 0L) {
+      return(1)
+    }
+    x <- .subset(x, known)
+    if (!is.null(levels)) {
+      totals <- total_by_code(x, weights[known], length(levels))
+      return(as.double(which.max(signif(totals, 12L))))
+    }
+    mean <- sum(weights[known] / sum(weights[known]) * x)
+    as.double(min(max(mean, min(x)), max(x)))
+  }
+  vapply(
+    seq_along(data$columns),
+    function(j) fill(bare_values(data$columns[[j]]), predictors$levels[[j]]), 0
+  )
+}
+
+with_fills <- function(fit, data) {
+  if (fit$settings$missing == "impute") {
+    fit$settings$fills <- fill_values(fit$schema$predictors, data)
+  }
+  fit
+}
+
+# Only growth needs this: a fitted split sends missing values the fill's way.
+imputed <- function(data, fills) {
+  for (j in seq_along(fills)) {
+    x <- bare_values(data$columns[[j]])
+    if (anyNA(x)) {
+      data$columns[[j]] <- replace(x, is.na(x), fills[[j]])
+    }
+  }
+  data
+}
+
+#' Divides the training rows into those to grow on and those to validate on
+#'
+#' @param validation The `validation` argument.
+#' @return A list of two [engine_data()]: `grow`, and `validation` or `NULL`;
+#'   and `held_out`, whether any rows were taken from `grow`.
+#' @noRd
+divide_rows <- function(fit, columns, validation) {
+  training <- fit$training
+  share <- fit$settings$validation
+  if (is.null(share) || count_cases(training) < 2) {
+    return(list(
+      grow = engine_data(fit, columns, training), held_out = FALSE,
+      validation = if (!is.null(dim(validation))) validation_data(fit, validation)
+    ))
+  }
+  copies <- training$counts %||% rep.int(1, length(training$y))
+  held <- held_out_share(training$y, copies, share, fit$settings$seed %||% 0)
+  part <- function(copies) {
+    at <- which(copies > 0)
+    counts <- if (!is.null(training$counts)) copies[at]
+    engine_data(fit, take_columns(columns, at), take_cases(training, at, counts))
+  }
+  list(grow = part(copies - held), validation = part(held), held_out = TRUE)
+}
+
+take_columns <- function(columns, at) {
+  structure(lapply(columns, .subset, at), rows = length(at))
+}
+
+#' How many copies of each row to hold out
+#'
+#' Lines the copies up in order of the response, and takes one from each of
+#' equal stretches. Multiples of the golden ratio say which, so that neither R's
+#' generator nor a pattern in the rows has any part.
+#' @noRd
+held_out_share <- function(y, copies, share, seed) {
+  order <- order(y, method = "radix")
+  through <- cumsum(copies[order])
+  total <- sum(copies)
+  wanted <- min(max(round(share * total), 1), total - 1)
+  stretch <- ceiling((through + 1) * wanted / total) - 1
+  start <- floor(stretch * total / wanted)
+  length <- floor((stretch + 1) * total / wanted) - start
+  within <- ((stretch + seed %% 1e6) * (1 + sqrt(5)) / 2) %% 1
+  taken <- pmin(stretch + (start + floor(within * length) < through), wanted)
+  copies[order] <- diff(c(0, taken))
+  copies
+}
+
+validation_data <- function(fit, validation) {
+  validation <- check_scored_data(validation)
+  cases <- scored_cases(fit, validation)
+  columns <- schema_columns(
+    fit$schema, take_rows(validation, cases$rows), model_used(fit), "validation"
+  )
+  engine_data(fit, columns, cases)
+}
