@@ -21,14 +21,12 @@ fit_from_call <- function(kind, call, frame) {
     function(arg) eval(as.call(list(rlang::enquo, as.name(arg))), frame)
   )
   data <- model_data(inputs$first, inputs$second, extras)
-  fit <- fit_model(kind, data, given)
-  fit$call <- lean_call(call)
   if (length(extras) > 0L) {
-    table <- if (inherits(inputs$first, "formula")) inputs$second else inputs$first
-    fit$row_code <- lapply(extras, column_code, table)
-    fit$training$total <- if (!is.null(table)) nrow(table)
+    table <- inputs[[if (inherits(inputs$first, "formula")) 2L else 1L]]
+    data$row_code <- lapply(extras, column_code, table)
+    data$total <- nrow(table)
   }
-  fit
+  fit_model(kind, data, given, lean_call(call))
 }
 
 #' Sorts out `(formula, data)`, `(data, formula)` and `(x, y)`
@@ -113,10 +111,11 @@ settings_for <- function(kind, given, schema, size) {
   )
 }
 
-#' @param data From [model_data()].
+#' @param data From [model_data()], with any `row_code` and the `total` number
+#'   of rows that it was for.
 #' @param given Checked arguments.
 #' @noRd
-fit_model <- function(kind, data, given) {
+fit_model <- function(kind, data, given, call) {
   if (length(data$folds) == 1L) {
     given$folds <- data$folds
     data$folds <- NULL
@@ -131,10 +130,12 @@ fit_model <- function(kind, data, given) {
   kept <- given[names(given) != "cluster"]
   kept$validation <- validation_setting(given$validation, FALSE)
   fit <- list(
-    format = model_format, call = NULL, schema = data$schema,
+    format = model_format, call = call, schema = data$schema,
     settings = settings, given = kept, used = seq_len(width),
     training = data[c("y", "weights", "counts", "rows", "dropped")]
   )
+  fit$row_code <- data$row_code
+  fit$training$total <- data$total
   fit$training$folds <- data$folds
   class(fit) <- c(kind, "dtree_model")
   attr(data$columns, "rows") <- length(data$y)

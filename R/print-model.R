@@ -53,6 +53,7 @@ pruning_phrase <- function(fit) {
     pessimistic = "pruned by estimated error",
     reduced_error = "pruned on validation rows",
     early = "stopped early on validation rows",
+    cost_complexity = "pruned at a given complexity",
     none = "not pruned"
   )
 }

@@ -76,14 +76,12 @@ refit <- function(fit, data, changes = list(), rows = NULL) {
   amounts <- intersect(names(changes), c("weights", "counts"))
   values[amounts] <- changes[amounts]
   extras <- lapply(values, rlang::new_quosure, emptyenv())
-  model <- fit_model(model_kind(fit), model_data(formula, table, extras), given)
+  data <- model_data(formula, table, extras)
+  data[c("row_code", "total")] <- list(fit$row_code, nrow(table))
   call <- as.list(fit$call)
   shown <- changes[!names(changes) %in% amounts]
   call[names(shown)] <- shown
-  model$call <- lean_call(as.call(call))
-  model$row_code <- fit$row_code
-  model$training$total <- nrow(table)
-  model
+  fit_model(model_kind(fit), data, given, lean_call(as.call(call)))
 }
 
 # So that `.` means what it meant, whatever was left out of it at the time.
@@ -95,4 +93,13 @@ predictor_table <- function(schema, formula, data) {
     .subset(data, kept),
     class = "data.frame", row.names = c(NA, -nrow(data))
   )
+}
+
+#' @return A quosure for `arg`, if it came from columns that `data` has too.
+#' @noRd
+column_argument <- function(fit, arg, data) {
+  code <- fit$row_code[[arg]]
+  if (is.language(code) && all(all.vars(code) %in% frame_names(data))) {
+    rlang::new_quosure(code, globalenv())
+  }
 }
