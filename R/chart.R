@@ -14,44 +14,57 @@
 chart_lines <- function(x, y, xlab, ylab, main = NULL, group = NULL,
                         spread = NULL, type = "l", xlim = x,
                         ylim = c(y, y - spread, y + spread), log = "") {
-  chart_frame(xlim, ylim, xlab, ylab, main, log)
   names <- unique(as.character(group))
   series <- if (is.null(group)) rep(1L, length(y)) else match(group, names)
   colours <- class_colours(max(series))
+  warn_glyphs_once({
+    chart_frame(xlim, ylim, xlab, ylab, main, log)
+    if (length(names) > 1L) chart_legend(names, colours)
+  })
   for (i in seq_along(colours)) {
     own <- series == i
     chart_series(as.numeric(x)[own], y[own], colours[i], spread[own], type)
   }
-  if (length(names) > 1L) chart_legend(names, colours)
 }
 
 #' Start a chart: grid, axes and titles
 #'
-#' @param x,y Numbers that the axes must cover, or factors for categories.
+#' @param x,y Numbers or times that the axes must cover, or factors.
+#' @param padded `FALSE` for axes that end exactly at those values.
 #' @inheritParams chart_lines
 #' @noRd
-chart_frame <- function(x, y, xlab, ylab, main = NULL, log = "") {
+chart_frame <- function(x, y, xlab, ylab, main = NULL, log = "",
+                        padded = TRUE) {
+  ends <- if (padded) "r" else "i"
   graphics::plot.new()
-  graphics::plot.window(chart_limits(x), chart_limits(y), log = log)
+  graphics::plot.window(
+    chart_limits(x), chart_limits(y),
+    log = log, xaxs = ends, yaxs = ends
+  )
   across <- chart_ticks(1L, x)
   up <- chart_ticks(2L, y)
   graphics::abline(v = across$at, h = up$at, col = plot_colours$grid)
-  chart_axis(1L, across)
-  chart_axis(2L, up)
-  chart_titles(xlab, ylab, main, up$labels)
+  warn_glyphs_once({
+    chart_axis(1L, across)
+    chart_titles(xlab, ylab, main, chart_axis(2L, up))
+  })
 }
 
 chart_limits <- function(x) {
   if (is.factor(x)) {
     return(c(0.5, nlevels(x) + 0.5))
   }
-  if (any(is.finite(x))) range(x, finite = TRUE) else c(0, 1)
+  if (any(is.finite(x))) range(as.numeric(x), finite = TRUE) else c(0, 1)
 }
 
 # Counts, which are given as integers, get no ticks between whole numbers.
 chart_ticks <- function(side, x) {
   if (is.factor(x)) {
     return(list(at = seq_len(nlevels(x)), labels = levels(x)))
+  }
+  if (inherits(x, c("Date", "POSIXct"))) {
+    at <- pretty(x)
+    return(list(at = as.numeric(at), labels = format(at)))
   }
   at <- graphics::axTicks(side)
   if (is.integer(x)) at <- unique(round(at))
@@ -66,24 +79,36 @@ tick_labels <- function(at) {
   )
 }
 
-chart_axis <- function(side, ticks) {
+# Labels too wide for the left margin turn to lie along the axis. Returns the
+# labels that stayed level.
+chart_axis <- function(side, ticks, titled = TRUE) {
+  labels <- device_text(ticks$labels)
+  room <- graphics::par("mai")[2L] - 1.5 * margin_line()
+  level <- side == 1L || !titled || widest_label(labels) <= room
   graphics::axis(
-    side, ticks$at, ticks$labels,
-    las = 1L, lwd = 0, lwd.ticks = 1, tcl = -0.25, mgp = c(2, 0.45, 0),
-    cex.axis = 0.85, col = plot_colours$line, col.axis = plot_colours$muted
+    side, ticks$at, labels,
+    las = as.integer(level), lwd = 0, lwd.ticks = 1, tcl = -0.25,
+    mgp = c(2, 0.45, 0), cex.axis = 0.85, col = plot_colours$line,
+    col.axis = plot_colours$muted
   )
+  invisible(if (level) labels else "00")
+}
+
+widest_label <- function(labels) {
+  max(0, graphics::strwidth(device_text(labels), "inches", cex = 0.85))
 }
 
 # The y title moves out past the widest tick label, as far as the margin allows.
 chart_titles <- function(xlab, ylab, main, y_labels = "") {
   graphics::box(bty = "l", col = plot_colours$line)
-  widest <- max(0, graphics::strwidth(y_labels, "inches", cex = 0.85))
-  line <- min(widest / margin_line() + 0.9, graphics::par("mar")[2L] - 1)
-  graphics::title(xlab = xlab, line = 1.9, col.lab = plot_colours$text)
-  graphics::title(ylab = ylab, line = line, col.lab = plot_colours$text)
+  line <- widest_label(y_labels) / margin_line() + 0.9
+  line <- min(line, graphics::par("mar")[2L] - 1)
+  ink <- plot_colours$text
+  graphics::title(xlab = device_text(xlab), line = 1.9, col.lab = ink)
+  graphics::title(ylab = device_text(ylab), line = line, col.lab = ink)
   graphics::title(
-    main,
-    adj = 0, line = 1.7, cex.main = 1.1, col.main = plot_colours$text
+    device_text(main),
+    adj = 0, line = 1.7, cex.main = 1.1, col.main = ink
   )
 }
 
@@ -145,21 +170,26 @@ chart_choice <- function(x, y, label) {
 #' @param pch The symbols.
 #' @noRd
 chart_legend <- function(labels, colours, pch = 15L) {
+  labels <- device_text(labels)
   widths <- graphics::strwidth(labels, "inches", cex = 0.85) +
     1.5 * margin_line()
   shrink <- min(1, graphics::par("pin")[1L] / sum(widths))
   if (shrink < 0.7) {
     return(graphics::legend(
       "topright", labels,
-      col = colours, pch = pch, cex = 0.7, bg = plot_colours$paper,
-      box.col = plot_colours$grid, ncol = ceiling(length(labels) / 15)
+      col = colours, pt.bg = colours, pch = pch, cex = 0.7,
+      bg = plot_colours$paper, box.col = plot_colours$grid,
+      ncol = ceiling(length(labels) / 15)
     ))
   }
   left <- graphics::grconvertX(0, "npc", "inches") + 0.3 * margin_line()
   top <- graphics::grconvertY(1, "npc", "inches") + 0.7 * margin_line()
   x <- graphics::grconvertX(left + (cumsum(widths) - widths) * shrink, "inches")
   y <- rep(graphics::grconvertY(top, "inches"), length(x))
-  graphics::points(x, y, pch = pch, col = colours, cex = 1.2 * shrink, xpd = NA)
+  graphics::points(
+    x, y,
+    pch = pch, col = colours, bg = colours, cex = 1.2 * shrink, xpd = NA
+  )
   graphics::text(
     x, y, labels,
     pos = 4L, offset = 0.45 * shrink, cex = 0.85 * shrink, xpd = NA,
@@ -176,6 +206,7 @@ chart_legend <- function(labels, colours, pch = 15L) {
 #' @noRd
 chart_bars <- function(values, labels, xlab, main = NULL, spread = NULL,
                        bars = TRUE) {
+  labels <- shorten_labels(device_text(labels), graphics::par("fin")[1L] / 2)
   old <- graphics::par(mar = label_margins(labels, main))
   on.exit(graphics::par(old))
   y <- rev(seq_along(values))
@@ -198,13 +229,21 @@ chart_bars <- function(values, labels, xlab, main = NULL, spread = NULL,
   }
   if (!bars) chart_series(values, y, type = "p")
   chart_axis(1L, ticks)
-  chart_axis(2L, list(at = y, labels = labels))
+  chart_axis(2L, list(at = y, labels = labels), titled = FALSE)
   chart_titles(xlab, NULL, main)
 }
 
-# Margins with room on the left for the labels, up to half of the figure.
+shorten_labels <- function(labels, room) {
+  columns <- max(nchar(labels, "width"))
+  while (columns > 4L && widest_label(labels) > room) {
+    columns <- floor(0.9 * columns)
+    long <- nchar(labels, "width") > columns
+    labels[long] <- paste0(strtrim(labels[long], columns - 3L), "...")
+  }
+  labels
+}
+
 label_margins <- function(labels, main) {
-  widest <- max(0, graphics::strwidth(labels, "inches", cex = 0.85))
-  left <- min(widest, graphics::par("fin")[1L] / 2) / margin_line()
+  left <- widest_label(labels) / margin_line()
   c(3.5, left + 1.2, if (is.null(main)) 1 else 3.2, 1.2)
 }

@@ -1,0 +1,161 @@
+# Wraps and measures text. A block is a character vector of lines; sizes are in
+# points and lengths in inches.
+
+line_height <- function(size) 1.2 * size / 72
+
+# The `cex` that gives text of this size, whatever par(mfrow) has done.
+size_cex <- function(size) {
+  size / (graphics::par("ps") * graphics::par("cex"))
+}
+
+text_width <- function(text, size, font = 1L) {
+  distinct <- unique(text)
+  widths <- graphics::strwidth(distinct, "inches", size_cex(size), font = font)
+  widths[match(text, distinct)]
+}
+
+#' Measure blocks of text on the current device
+#'
+#' @param blocks A list of blocks.
+#' @param size,font One size and one font.
+#' @return A list of `width` and `height`, with an element per block.
+#' @noRd
+measure_blocks <- function(blocks, size, font = 1L) {
+  lines <- lengths(blocks)
+  widths <- text_width(as.character(unlist(blocks)), size, font)
+  list(
+    width = group_max(widths, rep.int(seq_along(blocks), lines), length(lines)),
+    height = lines * line_height(size)
+  )
+}
+
+# The largest x in each of the groups 1..count; 0 for an empty group.
+group_max <- function(x, group, count) {
+  ascending <- order(x)
+  replace(numeric(count), group[ascending], x[ascending])
+}
+
+#' Share items among rows, filling each in turn
+#'
+#' @param widths Each item's width.
+#' @param room The width of a row. A wider item gets a row to itself.
+#' @return Each item's row number.
+#' @noRd
+fill_rows <- function(widths, room) {
+  rows <- integer(length(widths))
+  row <- 0L
+  used <- Inf
+  for (i in seq_along(widths)) {
+    used <- used + widths[i]
+    if (used > room) {
+      row <- row + 1L
+      used <- widths[i]
+    }
+    rows[i] <- row
+  }
+  rows
+}
+
+join_rows <- function(pieces, rows) {
+  unname(trimws(vapply(split(pieces, rows), paste, "", collapse = "")))
+}
+
+#' Wrap strings into blocks
+#'
+#' @param text A character vector.
+#' @param columns The usual length of a line; a Chinese character counts twice.
+#' @param most The most lines in a block. What is left out is shown as "...".
+#' @param breaks A regular expression for the places where a line may end.
+#' @return A list of blocks.
+#' @noRd
+wrap_text <- function(text, columns, most = 4L, breaks = word_breaks) {
+  distinct <- unique(text)
+  blocks <- as.list(distinct)
+  long <- nchar(distinct, "width") > columns
+  blocks[long] <- lapply(distinct[long], wrap_string, columns, most, breaks)
+  blocks[match(text, distinct)]
+}
+
+# After a space, an underscore or a dot between words, and inside camelCase.
+word_breaks <- "(?<=[ _])(?=.)|(?<=[[:alpha:]][.])(?=.)|(?<=[a-z])(?=[A-Z])"
+
+# A word is cut only when it is longer than this, since cut words read badly.
+longest_word <- 20L
+
+wrap_string <- function(text, columns, most, breaks) {
+  words <- strsplit(gsub(breaks, "\n", text, perl = TRUE), "\n")[[1L]]
+  long <- nchar(words, "width") > max(columns, longest_word)
+  pieces <- unlist(replace(as.list(words), long, strsplit(words[long], "")))
+  widths <- nchar(pieces, "width")
+  rows <- fill_rows(widths, columns + 1L)
+  # The narrowest wrapping that takes no more lines has the most even ones.
+  while (columns > 1L && max(fill_rows(widths, columns)) <= max(rows)) {
+    rows <- fill_rows(widths, columns)
+    columns <- columns - 1L
+  }
+  lines <- join_rows(pieces, rows)
+  if (length(lines) <= most) {
+    return(lines)
+  }
+  c(lines[seq_len(most - 1L)], paste0(lines[most], "..."))
+}
+
+#' Wrap a set of levels into a block that ends in "+12 more" if need be
+#'
+#' @param items The levels' labels.
+#' @param shown How many to name, or `NULL` for as many as fit in `most` lines.
+#' @inheritParams wrap_text
+#' @noRd
+wrap_levels <- function(items, columns, most, shown = NULL) {
+  if (is.null(shown)) {
+    rows <- fill_rows(nchar(items, "width") + 2L, columns + 2L)
+    shown <- if (max(rows) <= most) length(items) else sum(rows < most)
+  }
+  left_out <- length(items) - shown
+  if (left_out > 0L) {
+    items <- c(items[seq_len(shown)], sprintf("+%d more", left_out))
+  }
+  pieces <- paste0(items, rep(c(", ", ""), c(length(items) - 1L, 1L)))
+  rows <- fill_rows(nchar(pieces, "width"), columns + 2L)
+  unlist(wrap_text(join_rows(pieces, rows), columns + 2L, 3L))
+}
+
+#' Make text fit for the current device
+#'
+#' @param text A character vector.
+#' @return `text` on one line each, with "?" for any character that the device
+#'   cannot draw, which also raises a warning. See [warn_glyphs_once()].
+#' @noRd
+device_text <- function(text) {
+  text <- gsub("[[:cntrl:]]", " ", enc2utf8(as.character(text)))
+  foreign <- grepl("[^ -~]", text, perl = TRUE)
+  characters <- unique(unlist(strsplit(unique(text[foreign]), "")))
+  if (can_draw(characters)) {
+    return(text)
+  }
+  lost <- characters[!vapply(characters, can_draw, NA)]
+  warn_dtree(
+    c(
+      "This device cannot draw some characters, which are shown as {.val ?}.",
+      i = "Use {.fn png}, {.fn svg} or {.fn cairo_pdf}."
+    ),
+    "dtree_warning_glyphs"
+  )
+  gsub(paste0("[", paste(lost, collapse = ""), "]"), "?", text, perl = TRUE)
+}
+
+can_draw <- function(text) {
+  tryCatch(
+    is.numeric(graphics::strwidth(as.character(text), "inches")),
+    warning = function(w) FALSE, error = function(e) FALSE
+  )
+}
+
+# Runs drawing code, and lets only its first warning about characters through.
+warn_glyphs_once <- function(code) {
+  said <- FALSE
+  withCallingHandlers(code, dtree_warning_glyphs = function(w) {
+    if (said) invokeRestart("muffleWarning")
+    said <<- TRUE
+  })
+}

@@ -1,0 +1,68 @@
+# Opens a device that writes nothing, until the calling test ends.
+local_page <- function(width = 7, height = 7, envir = parent.frame()) {
+  grDevices::pdf(NULL, width, height)
+  do.call(on.exit, list(quote(grDevices::dev.off()), add = TRUE), envir = envir)
+}
+
+layout_on <- function(fit, width = 7, height = 7, ...) {
+  local_page(width, height)
+  plot(fit, ...)
+}
+
+labels_of <- function(layout, kind, node = layout$labels$node) {
+  labels <- layout$labels
+  labels$text[labels$kind == kind & labels$node %in% node]
+}
+
+# A matrix that says which rectangles of `a` share some area with those of `b`.
+overlaps <- function(a, b, slack = 1e-6) {
+  outer(a$left, b$right - slack, "<") & outer(a$right, b$left + slack, ">") &
+    outer(a$bottom, b$top - slack, "<") & outer(a$top, b$bottom + slack, ">")
+}
+
+# The names of the rules of a clean drawing that a layout breaks.
+layout_faults <- function(layout) {
+  sides <- c("left", "right", "bottom", "top")
+  boxes <- layout$boxes
+  labels <- layout$labels
+  boxed <- labels$kind %in% c("name", "note")
+  all <- rbind(boxes[sides], labels[sides])
+  apart <- rbind(boxes[sides], labels[!boxed, sides])
+  edges <- layout$edges
+  strokes <- if (!is.null(edges)) {
+    list(
+      left = pmin(edges$x0, edges$x1), right = pmax(edges$x0, edges$x1),
+      bottom = pmin(edges$y0, edges$y1), top = pmax(edges$y0, edges$y1)
+    )
+  }
+  inside <- labels[boxed, ]
+  holds <- outer(inside$node, boxes$node, "==") &
+    outer(inside$left, boxes$left, ">") &
+    outer(inside$right, boxes$right, "<") &
+    outer(inside$bottom, boxes$bottom, ">") & outer(inside$top, boxes$top, "<")
+  names(which(c(
+    boxes_overlap = sum(overlaps(apart, apart)) > nrow(apart),
+    labels_overlap = sum(overlaps(labels, labels)) > sum(nzchar(labels$text)),
+    text_leaves_box = any(rowSums(holds) != 1L),
+    edge_crosses = !is.null(edges) && any(overlaps(strokes, all)),
+    clipped = any(
+      all$left < 0, all$bottom < 0, all$right > layout$width,
+      all$top > layout$height
+    ),
+    too_small = any(labels$size < 7)
+  )))
+}
+
+# Noise with long names and many levels, so that trees grow to any size.
+awkward_data <- function(rows = 1500L) {
+  scatter <- function(step) (seq_len(rows)^2 * step) %% 1
+  level <- function(step, set) factor(set[1 + scatter(step) * length(set)])
+  data.frame(
+    class = level(sqrt(2), c("no", "yes", "not sure at all")),
+    amount = 1000 * scatter(sqrt(3))^2,
+    number_of_calls_to_the_help_desk = round(50 * scatter(sqrt(5))),
+    x = replace(scatter(sqrt(7)), scatter(sqrt(17)) < 0.1, NA),
+    state = level(sqrt(11), datasets::state.name),
+    size = level(sqrt(13), c("small", "medium", "large"))
+  )
+}
