@@ -1,8 +1,8 @@
 # Seeded data and tree summaries for the tests of the engine.
 
 # Predictors `x`, response `y` and weights `w`. No classes means regression.
-engine_data <- function(seed, n = 60, classes = 0, missing = 0,
-                        weighted = FALSE, factors = TRUE) {
+mixed_data <- function(seed, n = 60, classes = 0, missing = 0,
+                       weighted = FALSE, factors = TRUE) {
   withr::local_seed(seed)
   draw <- function(levels) sample(rep_len(levels, n))
   x <- data.frame(
@@ -19,7 +19,7 @@ engine_data <- function(seed, n = 60, classes = 0, missing = 0,
   list(x = x, y = y, w = if (weighted) runif(n, 0.2, 3))
 }
 
-engine_rows <- function(data, rows) {
+some_rows <- function(data, rows) {
   list(x = data$x[rows, , drop = FALSE], y = data$y[rows], w = data$w[rows])
 }
 

@@ -89,7 +89,7 @@ naive_held_out <- function(data, folds, metric, costs = NULL, ...) {
   bounds <- path$cost_complexity * path$root
   penalties <- c(Inf, sqrt(bounds[-1] * bounds[-length(bounds)]))
   by_fold <- lapply(split(seq_along(folds), folds), function(held) {
-    tree <- engine_grow(engine_rows(data, -held), ...)$tree
+    tree <- engine_grow(some_rows(data, -held), ...)$tree
     own <- naive_path(tree, metric, costs)
     x <- data$x[held, ]
     rows <- naive_node_rows(tree, x)

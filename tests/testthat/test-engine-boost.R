@@ -15,7 +15,8 @@ naive_derivatives <- function(margins, y) {
     return(list(value = cbind(1 - p, p), g = p - targets[, 2], h = p * (1 - p)))
   }
   p <- exp(margins) / rowSums(exp(margins))
-  list(value = p, g = p - targets, h = p * (1 - p))
+  # Friedman's factor, for K margins that have K - 1 degrees of freedom.
+  list(value = p, g = p - targets, h = p * (1 - p) * ncol(p) / (ncol(p) - 1))
 }
 
 # Checks that `tree` takes the best splits for the gradients `g` and hessians
@@ -35,7 +36,7 @@ naive_newton_step <- function(tree, x, g, h, l2, min_leaf) {
 for (classes in c(0, 2, 3)) {
   test_that(paste("each round is a Newton step, with", classes, "classes"), {
     for (weighted in c(FALSE, TRUE)) {
-      data <- engine_data(1, 80, classes, 0.1, weighted, factors = FALSE)
+      data <- mixed_data(1, 80, classes, 0.1, weighted, factors = FALSE)
       w <- engine_weights(data)
       fit <- fit_boost(
         data,
@@ -63,7 +64,7 @@ for (classes in c(0, 2, 3)) {
 }
 
 test_that("one full step of squared loss is a regression tree", {
-  data <- engine_data(2, 200, missing = 0.1)
+  data <- mixed_data(2, 200, missing = 0.1)
   fit <- fit_boost(
     data,
     trees = 1, learn_rate = 1, l2 = 0, max_depth = 3, min_leaf = 8, bins = Inf
@@ -73,7 +74,7 @@ test_that("one full step of squared loss is a regression tree", {
 })
 
 test_that("absolute loss starts at the median and resists outliers", {
-  data <- engine_data(3, 401)
+  data <- mixed_data(3, 401)
   clean <- data$y
   data$y[1:20] <- 1000
   robust <- fit_boost(data, trees = 60, loss = "absolute")
@@ -82,7 +83,7 @@ test_that("absolute loss starts at the median and resists outliers", {
 })
 
 test_that("the trees taken out of a model add up to its margin", {
-  data <- engine_data(4, 200)
+  data <- mixed_data(4, 200)
   fit <- fit_boost(data, trees = 5)
   steps <- vapply(1:5, function(i) predict(dt_tree(fit, i), data$x), data$y)
   expect_equal(unname(predict(fit, data$x)), fit$base + unname(rowSums(steps)))
@@ -90,8 +91,8 @@ test_that("the trees taken out of a model add up to its margin", {
 })
 
 test_that("early stopping keeps the round of least validation loss", {
-  data <- engine_data(5, 300)
-  held <- engine_data(6, 200)
+  data <- mixed_data(5, 300)
+  held <- mixed_data(6, 200)
   boost <- function(...) dboost(y ~ ., cbind(data$x, y = data$y), ...)
   fit <- boost(validation = cbind(held$x, y = held$y), stop_iter = 7)
   best <- which.min(fit$curve$validation)
@@ -104,7 +105,7 @@ test_that("early stopping keeps the round of least validation loss", {
 })
 
 test_that("after stopping on held-out rows, the model is refitted on all", {
-  data <- engine_data(7, 300, classes = 2)
+  data <- mixed_data(7, 300, classes = 2)
   fit <- fit_boost(data, seed = 1)
   expect_gt(fit$rounds, 5)
   expect_equal(
@@ -116,7 +117,7 @@ test_that("after stopping on held-out rows, the model is refitted on all", {
 test_that("a boosted model depends on its seed and not on threads", {
   parts <- c("trees", "base", "importance", "curve")
   for (classes in c(0, 2, 3)) {
-    data <- engine_data(8, 30000, classes, 0.1, weighted = classes == 2)
+    data <- mixed_data(8, 30000, classes, 0.1, weighted = classes == 2)
     boost <- function(...) {
       fit_boost(data, trees = 3, sample_size = 0.8, max_features = 3, ...)
     }

@@ -93,7 +93,7 @@ test_that("an oblique split is used only where it beats the plain one", {
   data$y <- factor(data$x$x1 > 0.4)
   expect_equal(tree_splits(grow_oblique_stump(data)$tree)$kind, "cut")
   for (seed in 1:5) {
-    data <- engine_data(seed, 200, classes = seed %% 2 * 3, missing = 0.05)
+    data <- mixed_data(seed, 200, classes = seed %% 2 * 3, missing = 0.05)
     expect_gte(
       tree_splits(grow_oblique_stump(data)$tree)$gain,
       tree_splits(engine_grow(data, max_depth = 1)$tree)$gain - 1e-9

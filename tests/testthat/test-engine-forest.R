@@ -12,8 +12,8 @@ member_values <- function(fit, x) {
 
 test_that("a forest predicts the mean of its trees", {
   for (classes in c(0, 3)) {
-    data <- engine_data(1, 150, classes, missing = 0.1, weighted = TRUE)
-    fresh <- engine_data(2, 50, classes, missing = 0.1)$x
+    data <- mixed_data(1, 150, classes, missing = 0.1, weighted = TRUE)
+    fresh <- mixed_data(2, 50, classes, missing = 0.1)$x
     fit <- fit_forest(data, trees = 7, seed = 1)
     members <- member_values(fit, fresh)
     expect_equal(engine_values(fit, fresh), Reduce(`+`, members) / 7)
@@ -26,13 +26,13 @@ test_that("a forest predicts the mean of its trees", {
 
 test_that("a tree of a forest is the exact tree of its sample", {
   for (classes in c(0, 2, 3)) {
-    data <- engine_data(3, 300, classes, missing = 0.1, weighted = classes == 2)
+    data <- mixed_data(3, 300, classes, missing = 0.1, weighted = classes == 2)
     limits <- list(min_split = 10, min_leaf = 4)
     fit <- rlang::exec(
       fit_forest, data, !!!limits,
       trees = 1, replace = FALSE, sample_size = 0.6, max_features = 5, seed = 1
     )
-    sample <- engine_rows(data, is.na(fit$oob$value[, 1]))
+    sample <- some_rows(data, is.na(fit$oob$value[, 1]))
     expect_length(sample$y, 180)
     expect_equal(
       engine_values(fit, data$x),
@@ -42,7 +42,7 @@ test_that("a tree of a forest is the exact tree of its sample", {
 })
 
 test_that("out-of-bag values average the trees that did not see the row", {
-  data <- engine_data(4, 200)
+  data <- mixed_data(4, 200)
   fit <- fit_forest(data, trees = 6, min_split = 2, max_features = 5, seed = 1)
   # A full tree returns the response of exactly those rows that it has seen.
   values <- do.call(cbind, member_values(fit, data$x))
@@ -59,7 +59,7 @@ test_that("out-of-bag values average the trees that did not see the row", {
 })
 
 test_that("the out-of-bag error of pure noise is that of chance", {
-  data <- engine_data(5, 600, classes = 2)
+  data <- mixed_data(5, 600, classes = 2)
   data$y <- withr::with_seed(1, sample(data$y))
   fit <- fit_forest(data, trees = 40, seed = 1)
   expect_equal(
@@ -70,7 +70,7 @@ test_that("the out-of-bag error of pure noise is that of chance", {
 })
 
 test_that("a forest's importance is the total gain of each predictor", {
-  data <- engine_data(6, 100)
+  data <- mixed_data(6, 100)
   fit <- fit_forest(
     data,
     trees = 1, replace = FALSE, max_features = 5, min_split = 6, min_leaf = 3
@@ -83,7 +83,7 @@ test_that("a forest's importance is the total gain of each predictor", {
 test_that("a forest depends on its seed and not on threads", {
   parts <- c("trees", "importance", "oob")
   for (classes in c(0, 3)) {
-    data <- engine_data(7, 21000, classes, 0.1, weighted = classes == 0)
+    data <- mixed_data(7, 21000, classes, 0.1, weighted = classes == 0)
     grow <- function(...) fit_forest(data, trees = 5, ...)[parts]
     forest <- grow(seed = 1, threads = 1)
     expect_identical(grow(seed = 1, threads = 2), forest)
@@ -93,15 +93,15 @@ test_that("a forest depends on its seed and not on threads", {
 })
 
 test_that("a forest without a seed follows set.seed()", {
-  data <- engine_data(8, 80)
+  data <- mixed_data(8, 80)
   grow <- function(seed) withr::with_seed(seed, fit_forest(data, trees = 3))
   expect_identical(grow(1)$trees, grow(1)$trees)
   expect_false(identical(grow(1)$trees, grow(2)$trees))
 })
 
 test_that("a forest predicts better than one tree", {
-  data <- engine_data(9, 400)
-  fresh <- engine_data(10, 1000)
+  data <- mixed_data(9, 400)
+  fresh <- mixed_data(10, 1000)
   error <- function(fit) mean((predict(fit, fresh$x) - fresh$y)^2)
   expect_lt(
     error(fit_forest(data, trees = 50, seed = 1)), 0.9 * error(engine_fit(data))

@@ -25,7 +25,7 @@ variants <- list(
 variant_data <- function(n) {
   cases <- expand.grid(missing = c(0, 0.1), weighted = c(FALSE, TRUE))
   lapply(c("0" = 0, "2" = 2, "3" = 3, "7" = 7), function(classes) {
-    Map(engine_data, 1:4, n, classes, cases$missing, cases$weighted)
+    Map(mixed_data, 1:4, n, classes, cases$missing, cases$weighted)
   })
 }
 
@@ -46,7 +46,7 @@ for (name in names(variants)) {
     for (data in small[[classes]]) {
       table <- fit_variant(variant, data, "table")
       sorted <- fit_variant(variant, data, "sorted")
-      expect_gt(engine_leaves(table), 1)
+      expect_gt(length(tree_nodes(table$grown)$leaf), 1)
       expect_same_flat_tree(table$grown, sorted$grown)
       expect_same_flat_tree(table$tree, sorted$tree)
     }

@@ -23,7 +23,7 @@ test_that("the path is the exact sequence of weakest links", {
   columns <- c("cost_complexity", "leaves", "risk")
   for (metric in c("brier", "error", "cost", "mse")) {
     for (seed in 1:4) {
-      data <- engine_data(seed, 120, metric_classes[[metric]], 0.1, seed > 2)
+      data <- mixed_data(seed, 120, metric_classes[[metric]], 0.1, seed > 2)
       fit <- fit_by_metric(data, metric)
       expected <- naive_path(fit$grown, metric, costs)
       expect_equal(c(sorted_path(fit))[columns], expected[columns])
@@ -39,7 +39,7 @@ test_that("a link is weighed against its fully pruned branch", {
 })
 
 test_that("a penalty or a size picks its tree from the path", {
-  data <- engine_data(5, 100)
+  data <- mixed_data(5, 100)
   fit <- engine_fit(data)
   path <- naive_path(fit$grown, "mse")
   for (step in c(1, 2, 5, length(path$leaves))) {
@@ -58,7 +58,7 @@ test_that("a penalty or a size picks its tree from the path", {
 for (metric in setdiff(names(metric_classes), "auc")) {
   test_that(paste("cross-validated", metric, "equals refitting each fold"), {
     for (weighted in c(FALSE, TRUE)) {
-      data <- engine_data(6, 120, metric_classes[[metric]], 0.1, weighted)
+      data <- mixed_data(6, 120, metric_classes[[metric]], 0.1, weighted)
       folds <- rep_len(1:4, 120)
       w <- engine_weights(data)
       losses <- vapply(
@@ -87,7 +87,7 @@ for (metric in setdiff(names(metric_classes), "auc")) {
 }
 
 test_that("cross-validated AUC equals counting pairs in each fold", {
-  data <- engine_data(7, 120, classes = 2)
+  data <- mixed_data(7, 120, classes = 2)
   folds <- rep_len(1:4, 120)
   misordered <- function(prob, y) {
     gap <- round(outer(prob[y == "B"], prob[y == "A"], "-"), 9)
@@ -108,8 +108,8 @@ test_that("pruning on a validation set follows its definition", {
     stringsAsFactors = FALSE
   )
   for (case in split(cases, seq_len(nrow(cases)))) {
-    data <- engine_data(case$seed, 200, metric_classes[[case$metric]], 0.1)
-    held <- engine_data(99, 100, metric_classes[[case$metric]], 0.1)
+    data <- mixed_data(case$seed, 200, metric_classes[[case$metric]], 0.1)
+    held <- mixed_data(99, 100, metric_classes[[case$metric]], 0.1)
     grown <- engine_grow(data)$tree
     nodes <- tree_nodes(grown)
     losses <- naive_validation_losses(grown, held, case$metric)
@@ -127,14 +127,14 @@ test_that("pruning on a validation set follows its definition", {
 })
 
 test_that("a validation share is kept out of growing", {
-  data <- engine_data(8, 200, classes = 2)
+  data <- mixed_data(8, 200, classes = 2)
   fit <- engine_fit(data, prune = "reduced_error", validation = 0.25)
   expect_equal(tree_nodes(fit$tree)$n[1], 150)
 })
 
 test_that("shrinkage divides each step from parent to child", {
   for (classes in c(0, 3)) {
-    data <- engine_data(9, 150, classes)
+    data <- mixed_data(9, 150, classes)
     nodes <- tree_nodes(engine_grow(data)$tree)
     expected <- nodes$value
     for (node in seq_along(nodes$n)[-1]) {
@@ -149,13 +149,13 @@ test_that("shrinkage divides each step from parent to child", {
 })
 
 test_that("cross-validated shrinkage scores better than none on noisy data", {
-  data <- engine_data(10, 300)
+  data <- mixed_data(10, 300)
   score <- function(...) min(dt_complexity(engine_fit(data, ...))$cv)
   expect_lt(score(shrink = "cv"), score())
 })
 
 test_that("costs change decisions, not splits or probabilities", {
-  data <- engine_data(11, 200, classes = 3)
+  data <- mixed_data(11, 200, classes = 3)
   plain <- engine_grow(data, max_depth = 3)
   prob <- engine_values(plain, data$x)
   cheapest <- max.col(-round(prob %*% costs, 9), "first")
@@ -168,7 +168,7 @@ test_that("costs change decisions, not splits or probabilities", {
 })
 
 test_that("class weights are row weights, matched by name", {
-  data <- engine_data(12, 150, classes = 3, weighted = TRUE)
+  data <- mixed_data(12, 150, classes = 3, weighted = TRUE)
   by_class <- c(C = 0.5, A = 3, B = 1)
   fit <- engine_fit(data, class_weights = by_class)
   data$w <- data$w * unname(by_class[as.character(data$y)])

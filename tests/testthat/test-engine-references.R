@@ -95,7 +95,7 @@ expect_chaid <- function(fit, sizes, statistic, p) {
 
 titanic_chaid <- function(...) {
   dtree(
-    Survived ~ ., as.data.frame(Titanic),
+    Survived ~ Class + Sex + Age, as.data.frame(Titanic),
     counts = as.vector(Titanic), algorithm = dt_chaid(...)
   )
 }

@@ -16,7 +16,7 @@ for (path in c("table", "sorted")) {
     cases <- expand.grid(missing = c(0, 0.2), weighted = c(FALSE, TRUE))
     for_each_criterion(seq_len(nrow(cases)), function(seed, criterion, k) {
       case <- cases[seed %/% 100, ]
-      data <- engine_data(
+      data <- mixed_data(
         seed, 40, k, case$missing, case$weighted,
         factors = criterion != "mae"
       )
@@ -27,7 +27,7 @@ for (path in c("table", "sorted")) {
   test_that(paste("size limits count rows on the", path, "path"), {
     withr::local_options(dtree.search = path)
     for_each_criterion(5, function(seed, criterion, k) {
-      data <- engine_data(seed, 70, k, 0.15, weighted = TRUE, factors = FALSE)
+      data <- mixed_data(seed, 70, k, 0.15, weighted = TRUE, factors = FALSE)
       expect_naive_tree(data, criterion, min_split = 15, min_leaf = 6)
     })
   })
@@ -36,7 +36,7 @@ for (path in c("table", "sorted")) {
 test_that("the best cut is found inside a bin of many values", {
   withr::local_options(dtree.search = "table")
   for_each_criterion(6, function(seed, criterion, k) {
-    data <- engine_data(seed, 700, k, 0.1 * (seed %% 2), weighted = k == 2)
+    data <- mixed_data(seed, 700, k, 0.1 * (seed %% 2), weighted = k == 2)
     data$x <- data$x["skewed"]
     expect_naive_tree(data, criterion, min_leaf = 5, max_depth = 1)
   })
@@ -44,13 +44,13 @@ test_that("the best cut is found inside a bin of many values", {
 
 test_that("min_gain is a decrease in impurity per unit of total weight", {
   for_each_criterion(7, function(seed, criterion, k) {
-    data <- engine_data(seed, 50, k, weighted = TRUE, factors = FALSE)
+    data <- mixed_data(seed, 50, k, weighted = TRUE, factors = FALSE)
     expect_naive_tree(data, criterion, min_gain = 0.03)
   })
 })
 
 test_that("a cut lies midway between its neighbours in the node", {
-  data <- engine_data(1, 200, factors = FALSE)
+  data <- mixed_data(1, 200, factors = FALSE)
   data$x$grade <- NULL
   tree <- engine_grow(data)$tree
   nodes <- tree_nodes(tree)
@@ -68,7 +68,7 @@ test_that("a cut lies midway between its neighbours in the node", {
 
 test_that("nodes predict weighted shares, means or medians", {
   for_each_criterion(8, function(seed, criterion, k) {
-    data <- engine_data(seed, 120, k, 0.1, weighted = seed %% 2 == 1)
+    data <- mixed_data(seed, 120, k, 0.1, weighted = seed %% 2 == 1)
     fit <- engine_grow(data, criterion = criterion)
     w <- engine_weights(data)
     values <- lapply(naive_node_rows(fit$tree, data$x), function(rows) {
@@ -87,7 +87,7 @@ test_that("nodes predict weighted shares, means or medians", {
 })
 
 test_that("a missing value not met in training follows the larger child", {
-  data <- engine_data(2, 150)
+  data <- mixed_data(2, 150)
   tree <- engine_grow(data)$tree
   nodes <- tree_nodes(tree)
   sizes <- split(nodes$n, nodes$parent)
@@ -99,7 +99,7 @@ test_that("a missing value not met in training follows the larger child", {
 
 test_that("max_leaves grows the best split first", {
   for_each_criterion(9, function(seed, criterion, k) {
-    data <- engine_data(seed, 150, k, weighted = TRUE)
+    data <- mixed_data(seed, 150, k, weighted = TRUE)
     full <- engine_grow(data, criterion = criterion)$tree
     nodes <- tree_nodes(full)
     gains <- tree_splits(full)$gain[nodes$split]
@@ -117,7 +117,7 @@ test_that("max_leaves grows the best split first", {
 })
 
 test_that("bins limits the search to quantile cuts, and finds their best", {
-  data <- engine_data(3, 400)
+  data <- mixed_data(3, 400)
   data$x <- data$x[c("smooth", "skewed")]
   tree <- engine_grow(data, bins = 8, min_split = 2, min_leaf = 1)$tree
   splits <- tree_splits(tree)
@@ -132,7 +132,7 @@ test_that("bins limits the search to quantile cuts, and finds their best", {
 })
 
 test_that("with a bin for every value, bins groups rows as the exact search", {
-  data <- engine_data(4, 100, classes = 3)
+  data <- mixed_data(4, 100, classes = 3)
   expect_equal(
     fitted(engine_grow(data, bins = 200)), fitted(engine_grow(data))
   )
@@ -147,7 +147,7 @@ test_that("CART takes a split of no gain to learn XOR, and the others stop", {
 })
 
 test_that("impute grows the tree of data filled with means and modes", {
-  data <- engine_data(5, 203, missing = 0.15)
+  data <- mixed_data(5, 203, missing = 0.15)
   data$x$grade <- NULL
   filled <- data
   filled$x[] <- lapply(data$x, function(x) {
@@ -161,7 +161,7 @@ test_that("impute grows the tree of data filled with means and modes", {
 })
 
 test_that("max_features draws predictors anew at each node, by seed", {
-  data <- engine_data(6, 200)
+  data <- mixed_data(6, 200)
   grow <- function(seed) engine_grow(data, max_features = 1, seed = seed)
   expect_identical(grow(1)$tree, grow(1)$tree)
   expect_setequal(engine_variables(grow(1)), names(data$x))
