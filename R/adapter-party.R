@@ -11,8 +11,8 @@
 #'
 #' partykit has no oblique splits and cannot divide a row among branches, so a
 #' tree with the first, or `data` that needs the second, is an error. In new
-#' data it sends such a row down the largest branch, and it takes `-Inf` for a
-#' missing value. Dates and times appear as numbers.
+#' data it sends such a row down the largest branch. Dates and times appear as
+#' numbers.
 #'
 #' @param obj A tree from [dtree()] or [dt_tree()].
 #' @param data The training data, or `NULL`.
@@ -38,11 +38,25 @@ as.party.dtree_model <- function(obj, data = NULL, ...) { # nolint: object_name.
   rows <- party_rows(obj, data, variables)
   party <- partykit::party(
     party_nodes(obj, nodes, splits, variables), rows$data, rows$fitted,
-    party_terms(obj$schema, variables)
+    party_terms(obj$schema, variables),
+    info = list(schema = obj$schema, variables = variables)
   )
   constant <- !is.null(data) && reproduces_leaves(obj, nodes, rows$fitted)
-  class(party) <- c(if (constant) "constparty" else "simpleparty", class(party))
-  party
+  kind <- if (constant) "constparty" else "simpleparty"
+  structure(party, class = c("dtree_party", kind, class(party)))
+}
+
+# partykit's own conversion of new data would drop rows with missing values.
+#' @export
+predict.dtree_party <- function(object, newdata = NULL, ...) {
+  if (!is.null(newdata)) {
+    schema <- object$info$schema
+    variables <- object$info$variables
+    columns <- schema_columns(schema, newdata, variables$index)
+    unknown <- rep(NA_real_, attr(columns, "rows"))
+    newdata <- party_frame(schema, variables, columns[variables$index], unknown)
+  }
+  NextMethod()
 }
 
 stop_party <- function(why, cure = NULL) {
@@ -194,25 +208,10 @@ party_frame <- function(schema, variables, columns, y) {
   list2DF(stats::setNames(frame, c(variables$name, schema$response$name)))
 }
 
-# Terms whose `predvars` give new data the form of the party's own.
 party_terms <- function(schema, variables) {
   names <- lapply(variables$name, as.name)
   side <- Reduce(function(a, b) call("+", a, b), names) %||% 1
-  response <- as.name(schema$response$name)
-  terms <- stats::terms(eval(call("~", response, side), baseenv()))
-  computed <- Map(function(index, levels, kind) {
-    code <- schema_expression(schema, index)
-    if (kind != "number") {
-      ordered <- kind == "ordered"
-      bquote(factor(as.character(.(code)), .(levels), ordered = .(ordered)))
-    } else if (schema$predictors$class[[index]] == "difftime") {
-      bquote(as.double(.(code), units = .(schema$predictors$unit[[index]])))
-    } else {
-      call("as.double", code)
-    }
-  }, variables$index, variables$levels, variables$kind)
-  attr(terms, "predvars") <- as.call(c(quote(list), response, computed))
-  terms
+  stats::terms(eval(call("~", as.name(schema$response$name), side), baseenv()))
 }
 
 # Whether partykit's summary of the rows in each leaf is the tree's prediction.

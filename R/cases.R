@@ -38,7 +38,16 @@ scored_cases <- function(fit, data, given = list()) {
 resampled_cases <- function(fit, data) {
   values <- row_arguments(fit, data)
   rows <- subset_rows(values$subset, data, nrow(data))
-  new_cases(schema_response(fit$schema, data), rows, values)
+  cases <- new_cases(schema_response(fit$schema, data), rows, values)
+  recalled <- names(Filter(Negate(is.language), fit$row_code[names(values)]))
+  if (length(recalled) > 0L && !identical(cases$y, fit$training$y)) {
+    stop_argument(c(
+      "The model's {.arg {recalled}} came from outside its data, so {.arg data}
+       must be the training rows in the same order.",
+      i = "Fit it with {.arg {recalled}} given by columns of the data."
+    ))
+  }
+  cases
 }
 
 #' @param y The response in every row.

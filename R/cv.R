@@ -11,9 +11,9 @@
 #'
 #' A number of `folds` is stratified by the response. The same data and `seed`
 #' give the same folds in [dt_cv()], [dt_tune()], [dt_learning_curve()] and
-#' [dt_compare()], and R's random numbers are left alone. Rows that belong
-#' together, such as one patient's visits, need a fold of their own choosing:
-#' give each row's fold in `folds`.
+#' [dt_compare()]. A random model keeps its own seed, and R's generator is left
+#' alone. To keep rows together, such as one patient's visits, give each row's
+#' fold in `folds`.
 #'
 #' The template's `subset`, `weights` and `counts` apply to both fitting and
 #' scoring. A row with a count is divided among numbered folds as its copies
@@ -24,7 +24,8 @@
 #' training cases, so it is a rough guide and not the basis of a test.
 #'
 #' @param fit A model from [dtree()], [dforest()] or [dboost()], as a template.
-#' @param data A data frame with the response and the predictors.
+#' @param data A data frame with the response and the predictors. If `fit` was
+#'   given `x` and `y`, the response is the column `y`.
 #' @param folds A number of folds (at most one per case is made); or each row's
 #'   fold, looked up in `data` first; or a matrix of those with a column per
 #'   repeat.

@@ -30,8 +30,9 @@
 #' least `.Machine$double.eps`.
 #'
 #' @param fit A model from [dtree()], [dforest()] or [dboost()].
-#' @param data A data frame with the response and the predictors. Rows with a
-#'   missing response are left out. For a forest, leave `data` out to score the
+#' @param data A data frame with the response and the predictors. If `fit` was
+#'   given `x` and `y`, the response is the column `y`. Rows with a missing
+#'   response are left out. For a forest, leave `data` out to score the
 #'   out-of-bag predictions.
 #' @param weights,counts Each row's importance, and how many cases it stands
 #'   for, looked up in `data` first. By default they are the columns that `fit`
@@ -88,8 +89,7 @@ dt_evaluate <- function(fit, data, ..., weights, counts, threshold = NULL,
 #' @noRd
 hold_predictions <- function(fit, value, cases, scoring) {
   decision <- if (!is.null(scoring$classes)) {
-    positive <- if (!is.null(scoring$threshold)) scoring$positive
-    decide(fit, value, scoring$threshold, positive)
+    decide(fit, value, scoring$threshold, scoring$positive)
   }
   list(
     y = cases$y, value = value, decision = decision,

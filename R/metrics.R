@@ -22,10 +22,7 @@ regression_metrics <- c("rmse", "mae", "r2")
 new_scoring <- function(fit, threshold = NULL, positive = NULL) {
   classes <- model_classes(fit)
   if (length(classes) == 2L) {
-    positive <- check_choice(
-      as.character(if (is.null(positive)) classes[[2L]] else positive),
-      classes, "positive"
-    )
+    positive <- classes[[positive_class(positive, classes)]]
     if (!is.null(threshold)) check_number(threshold, "threshold", 0, 1)
   } else if (!is.null(threshold) || !is.null(positive)) {
     stop_argument(

@@ -71,7 +71,7 @@ score_fold <- function(task, resampling) {
   changes <- candidate$changes
   changes$counts <- training$counts
   model <- suppressMessages(
-    refit(
+    refit_repeatably(
       resampling$fits[[candidate$fit]], resampling$data, changes, training$rows
     ),
     classes = "dtree_message"
@@ -86,6 +86,12 @@ score_fold <- function(task, resampling) {
       score(predict_cases(model, training, resampling))
     }
   )
+}
+
+# The result depends on neither R's generator nor the worker that fits it.
+refit_repeatably <- function(fit, data, changes, rows = NULL) {
+  changes$seed <- changes$seed %||% fit$settings$seed
+  with_seed(1L, refit(fit, data, changes, rows))
 }
 
 predict_cases <- function(model, cases, resampling) {
@@ -106,8 +112,7 @@ predict_cases <- function(model, cases, resampling) {
 }
 
 count_model_leaves <- function(fit) {
-  leaves <- function(i) sum(model_tree(fit, i)$branches == 0L)
-  sum(vapply(seq_len(model_size(fit)), leaves, 0))
+  sum(vapply(model_trees(fit), function(tree) sum(tree$branches == 0L), 0))
 }
 
 #' Gather one part of the folds' outcomes

@@ -50,6 +50,7 @@ dt_tune <- function(fit, data, grid, folds = 10, repeats = 1, ...,
   grid <- tidy_grid(if (!missing(grid)) grid)
   settings <- lapply(seq_len(nrow(grid)), function(i) lapply(grid, `[[`, i))
   for (setting in settings) check_changes(fit, setting)
+  data <- check_scored_data(data)
   resampling <- new_resampling(
     list(fit), data, rlang::enquo(folds), repeats, seed, scoring
   )
@@ -64,7 +65,7 @@ dt_tune <- function(fit, data, grid, folds = 10, repeats = 1, ...,
   resampling_result(
     list(
       results = list2DF(c(grid, results)),
-      best = refit(fit, data, settings[[chosen]]),
+      best = refit_repeatably(fit, data, settings[[chosen]]),
       setting = settings[[chosen]], scores = scores, metric = metric,
       rule = rule
     ),

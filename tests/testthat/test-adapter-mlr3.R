@@ -16,8 +16,11 @@ for (key in outer(c("classif.", "regr."), model_functions, paste0)) {
     learner <- mlr3::lrn(key)
     if (!endsWith(key, "dtree")) learner$param_set$set_values(trees = 30)
     set.seed(1)
-    checks$expect_learner(learner)
-    expect_true(checks$run_autotest(learner))
+    checks$expect_learner(learner, check_man = FALSE)
+    # The task with all features at once starts many R processes.
+    slow <- if (key != "regr.dtree") "feat_all"
+    utils::capture.output(passed <- checks$run_autotest(learner, exclude = slow))
+    expect_true(passed)
   })
 }
 

@@ -4,7 +4,7 @@ expect_same_party <- function(fit, data, class = "constparty", newdata = data) {
   types <- c("node", "response", if (!is.null(model_classes(fit))) "prob")
   for (type in types) {
     testthat::expect_equal(
-      predict(party, newdata, type = type),
+      suppressWarnings(predict(party, newdata, type = type)),
       suppressWarnings(predict(fit, newdata, type = type)),
       ignore_attr = TRUE
     )
@@ -49,6 +49,7 @@ test_that("missing values and unseen levels take the tree's routes", {
   data <- party_data()
   new <- data
   new$text[1:40] <- "unseen"
+  new[["unit price"]][1:20] <- c(-Inf, Inf)
   for (missing in c("learn", "surrogate", "impute")) {
     fit <- dtree(y ~ ., data, missing = missing, prune = "none")
     expect_same_party(fit, data, newdata = new)

@@ -17,9 +17,9 @@ test_that("the 1se rule takes the smallest model near the best", {
   expect_equal(choose_result(results, "rmse", "best"), 5)
   expect_equal(choose_result(results, "rmse", "1se"), 3)
   expect_equal(choose_result(results, "auc", "1se"), 1)
-  fit <- dtree(mag ~ ., quakes, prune = "none")
+  fit <- dtree(Species ~ ., iris, prune = "none")
   depth <- function(rule) {
-    dt_tune(fit, quakes, list(max_depth = 7:1), rule = rule)$setting$max_depth
+    dt_tune(fit, iris, list(max_depth = 5:1), rule = rule)$setting$max_depth
   }
   expect_lt(depth("1se"), depth("best"))
 })
@@ -30,6 +30,17 @@ test_that("forests and boosted models are tuned", {
   expect_equal(model_size(forest$best), 20)
   boosting <- dt_tune(fits$boosting, quakes, list(learn_rate = c(1e-3, 0.2)), 3)
   expect_equal(boosting$best$settings$learn_rate, 0.2)
+})
+
+test_that("random models tune repeatably and leave R's generator alone", {
+  set.seed(1)
+  fits <- list(dforest(mpg ~ ., mtcars, trees = 5), dtree(mpg ~ ., mtcars))
+  state <- .Random.seed
+  for (fit in fits) {
+    tune <- function() dt_tune(fit, mtcars, list(max_features = 1:2), 3)
+    expect_identical(tune(), tune())
+  }
+  expect_identical(.Random.seed, state)
 })
 
 test_that("a grid may hold factors and objects", {
