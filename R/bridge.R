@@ -209,6 +209,13 @@ call_sum_trees <- function(fit, columns, threads) {
   ))
 }
 
+call_shap_sums <- function(fit, columns, threads) {
+  host <- engine_host(threads, "Explaining")
+  .Call(C_shap_sums, host, list(
+    model = engine_model(fit), data = engine_rows(columns)
+  ))
+}
+
 call_find_leaves <- function(fit, tree, columns, decide = FALSE,
                              threads = NULL) {
   .Call(C_find_leaves, engine_host(threads), list(

@@ -182,3 +182,10 @@ describe_range <- function(min, max, whole, open) {
 
 #' @importFrom rlang %||%
 NULL
+
+# A seed, by default from R's generator so that set.seed() works.
+resolve_seed <- function(seed) {
+  limit <- .Machine$integer.max
+  seed <- seed %||% sample.int(limit, 1L)
+  check_number(seed, "seed", -limit, limit, whole = TRUE)
+}

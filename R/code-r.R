@@ -167,7 +167,7 @@ is_operation <- function(expression) {
 r_deparse <- function(expression) {
   deparse1(
     expression,
-    backtick = TRUE,
+    collapse = "\n", backtick = TRUE,
     control = c("keepInteger", "keepNA", "niceNames", "showAttributes", "digits17")
   )
 }

@@ -37,16 +37,11 @@ takes_missing <- function(fit, nodes, splits) {
 #' @noRd
 node_predictions <- function(fit) {
   value <- tree_nodes(fit$tree)$value
-  classes <- node_classes(fit)
+  classes <- model_classes(fit)
   if (is.null(classes)) {
     return(value[, 1L])
   }
-  structure(decide(fit, value), levels = classes, class = "factor")
-}
-
-# A boosted model's trees hold steps of the margin, whatever its response.
-node_classes <- function(fit) {
-  if (identical(fit$member$model, "dboost")) NULL else model_classes(fit)
+  class_factor(decide(fit, value), classes)
 }
 
 is_fractional <- function(fit) {

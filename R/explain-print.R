@@ -78,7 +78,7 @@ path_table <- function(part, show, subject) {
   shared <- part$route == "fractional"
   why[shared] <- paste(format_percent(part$share[shared]), "of the row")
   columns <- list(
-    node = as.character(part$node),
+    node = format_index(part$node),
     condition = shorten(condition, 36L),
     value = c("", shorten(missing_as_word(part$value[-1L]), 24L)),
     change = c("", show(part$contribution[-1L], sign = TRUE)),

@@ -8,7 +8,7 @@
 shap_lines <- function(fit, columns, targets, shown, threads) {
   used <- model_used(fit)
   rows <- seq_len(attr(columns, "rows"))
-  values <- shap_values(fit, columns, used, threads)
+  values <- shap_values(fit, columns, threads)
   text <- matrix(NA_character_, length(used) + 1L, length(rows))
   for (i in seq_along(used)) {
     text[i + 1L, ] <- shown(used[i], rows)
@@ -28,4 +28,19 @@ shap_lines <- function(fit, columns, targets, shown, threads) {
       values[cbind(output, line, row)]
     }
   )
+}
+
+#' @return An array of outputs, by the baseline and the predictors in use, by
+#'   rows.
+#' @noRd
+shap_values <- function(fit, columns, threads) {
+  base <- fit[["base"]]
+  outputs <- max(length(base %||% model_classes(fit)), 1L)
+  values <- call_shap_sums(fit, columns, threads)
+  dim(values) <- c(outputs, length(model_used(fit)) + 1L, ncol(values))
+  if (is.null(base)) {
+    return(values / model_size(fit))
+  }
+  values[, 1L, ] <- values[, 1L, ] + base
+  values
 }

@@ -70,7 +70,7 @@ dt_explain <- function(fit, newdata, ..., class = NULL, threads = NULL) {
   if (missing(newdata)) {
     stop_argument("{.arg newdata} is missing: give the rows to explain.")
   }
-  threads <- resolve_threads(threads)
+  if (!is.null(threads)) check_threads(threads)
   columns <- model_columns(fit, newdata)
   targets <- explained_targets(fit, columns, class)
   shown <- function(variable, rows) {
@@ -82,13 +82,10 @@ dt_explain <- function(fit, newdata, ..., class = NULL, threads = NULL) {
   } else {
     shap_lines(fit, columns, targets, shown, threads)
   }
-  classes <- node_classes(fit)
+  classes <- model_classes(fit)
   keys <- list(row = targets$row[lines$target])
   if (!is.null(classes)) {
-    keys$class <- structure(
-      targets$output[lines$target],
-      levels = classes, class = "factor"
-    )
+    keys$class <- class_factor(targets$output[lines$target], classes)
   }
   structure(
     list2DF(c(keys, lines[names(lines) != "target"])),
@@ -106,7 +103,7 @@ dt_explain <- function(fit, newdata, ..., class = NULL, threads = NULL) {
 #'   class, or 1 in regression.
 #' @noRd
 explained_targets <- function(fit, columns, class) {
-  classes <- node_classes(fit)
+  classes <- model_classes(fit)
   rows <- seq_len(attr(columns, "rows"))
   if (is.null(class) && length(classes) > 2L) {
     return(list(row = rows, output = decide(fit, predict_values(fit, columns))))
@@ -176,8 +173,8 @@ as.matrix.dt_explanation <- function(x, ...) {
 # A name for each line's row and class, such as "3" or "3: setosa".
 explanation_keys <- function(x) {
   if (is.null(x[["class"]])) {
-    as.character(x$row)
+    format_index(x$row)
   } else {
-    paste0(x$row, ": ", x$class, recycle0 = TRUE)
+    sprintf("%d: %s", x$row, as.character(x$class))
   }
 }

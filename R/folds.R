@@ -12,8 +12,7 @@ plan_folds <- function(cases, folds, repeats, seed, rows) {
   repeats <- check_number(repeats, "repeats", 1, 1e4, whole = TRUE)
   if (length(folds) == 1L) {
     limit <- .Machine$integer.max
-    if (is.null(seed)) seed <- sample.int(limit, 1L)
-    seed <- check_number(seed, "seed", -limit, limit, whole = TRUE)
+    seed <- resolve_seed(seed)
     folds <- check_number(folds, "folds", 2, whole = TRUE)
     # Steps of a large prime, so that nearby seeds share no repeat.
     seeds <- (seed + (seq_len(repeats) - 1) * 1000003) %% limit

@@ -41,7 +41,7 @@ dt_nodes <- function(fit) {
     stop = nodes$stop, missing = edges$missing, weight = nodes$weight,
     gain = splits$gain[nodes$split]
   )
-  list2DF(c(columns, class_columns(nodes$value, node_classes(fit), "prob_")))
+  list2DF(c(columns, class_columns(nodes$value, model_classes(fit), "prob_")))
 }
 
 # A named list with a column of `values` per class.

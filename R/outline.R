@@ -50,7 +50,7 @@ open_largest <- function(nodes, candidates, max_leaves) {
 #' @return Lines of text.
 #' @noRd
 outline_lines <- function(nodes, shown, labels, figures) {
-  ids <- pad(c("node", shown), right = TRUE)
+  ids <- pad(c("node", format_index(shown)), right = TRUE)
   room <- cli::console_width() - nchar(ids[1L]) - max(screen_width(figures)) - 4L
   guides <- outline_guides(nodes, shown, max(4L, (room - 20L) %/% 3L))
   pieces <- wrap_lines(

@@ -12,7 +12,7 @@ plot_partition <- function(fit, data, variables, main) {
   columns <- schema_columns(schema, data, sort(union(model_used(fit), shown)))
   held <- replace(typical_values(schema, columns), shown, list(NULL))
   grid <- predict_grid(fit, columns, shown, held)
-  classes <- node_classes(fit)
+  classes <- model_classes(fit)
   response <- partition_response(fit, data)
   axes <- Map(predictor_axis, shown, columns[shown], grid$edges, list(schema))
   if (length(shown) == 1L) {
@@ -108,7 +108,7 @@ partition_frame <- function(axes, main, caption) {
 }
 
 draw_class_regions <- function(fit, grid, axes, response) {
-  classes <- node_classes(fit)
+  classes <- model_classes(fit)
   colours <- class_colours(length(classes))
   class <- decide(fit, grid$values)
   chance <- 1 / max(length(classes), 2L)

@@ -16,7 +16,7 @@ plot_subject <- function(fit, options) {
   nodes <- tree_nodes(fit$tree)
   subject <- c(options, list(
     fit = fit, nodes = nodes, splits = tree_splits(fit$tree),
-    classes = node_classes(fit), prediction = node_predictions(fit),
+    classes = model_classes(fit), prediction = node_predictions(fit),
     leaves = drop(subtree_sums(cbind(nodes$leaf), nodes)),
     on_path = highlighted_nodes(fit, nodes, options$highlight)
   ))

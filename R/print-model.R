@@ -48,6 +48,9 @@ tree_header <- function(fit) {
 
 pruning_phrase <- function(fit) {
   switch(fit$settings$prune,
+    cost_complexity = paste(
+      "pruned at cost_complexity", format_number(fit$settings$cost_complexity)
+    ),
     cv = "pruned by cross-validation",
     "1se" = "pruned by cross-validation (1 SE rule)",
     pessimistic = "pruned by estimated error",

@@ -167,7 +167,8 @@ root_reason <- function(fit, nodes) {
     pure = "every row has the same response.",
     max_depth = "`max_depth` is 0.",
     max_leaves = sprintf(
-      "no split fits within `max_leaves` (%s).", settings$max_leaves
+      "no split fits within `max_leaves` (%s).",
+      format_count(settings$max_leaves)
     ),
     min_split = sprintf(
       "there are fewer rows than `min_split` (%s).",

@@ -16,7 +16,8 @@
 #'
 #' @param fit A tree from [dtree()] or [dt_tree()].
 #' @param data A data frame on which to score the rules, with the response. By
-#'   default they are scored on the training rows.
+#'   default they are scored on the training rows. Rows count as often as the
+#'   model's `counts` say, and are not weighted.
 #' @return A data frame of class `dt_rules`, with a row per leaf:
 #'   \describe{
 #'     \item{`node`}{The leaf's number.}
@@ -61,7 +62,7 @@ dt_rules <- function(fit, data = NULL) {
     rule_scores(tally, prediction), list(missing = rules$missing)
   )
   about <- list(
-    conditions = stats::setNames(rules$conditions, leaves),
+    conditions = stats::setNames(rules$conditions, format_index(leaves)),
     response = fit$schema$response$name, rows = sum(tally$n),
     training = is.null(data), note = if (rules$seen) missing_note(fit)
   )
@@ -71,32 +72,56 @@ dt_rules <- function(fit, data = NULL) {
   )
 }
 
-#' Count the rows in each leaf
+#' Count the cases in each leaf
 #'
 #' @return A list with an element or row per leaf: `n`; `known`, those with a
 #'   response; and `totals`, a matrix of class counts or of the response's sum.
 #' @noRd
 leaf_tally <- function(fit, nodes, data) {
-  if (is.null(data)) {
-    n <- nodes$n[nodes$leaf]
-    totals <- nodes$observed[nodes$leaf, , drop = FALSE] * n
-    return(list(n = n, known = n, totals = totals))
+  if (!is.null(data)) {
+    data <- check_scored_data(data)
+    routes <- route_rows(fit, model_columns(fit, data))
+    return(tally_routes(fit, nodes, routes, rule_cases(fit, data)))
   }
-  routes <- route_rows(fit, model_columns(fit, data))
-  y <- schema_response(fit$schema, data)[routes$row]
+  if (!is.null(fit$training)) {
+    return(tally_routes(fit, nodes, training_leaves(fit), fit$training))
+  }
+  # A tree from an ensemble has no training rows, only its nodes' totals.
+  n <- nodes$n[nodes$leaf]
+  totals <- nodes$observed[nodes$leaf, , drop = FALSE] * n
+  list(n = n, known = n, totals = totals)
+}
+
+rule_cases <- function(fit, data) {
+  if (identical(fit$member$model, "dboost")) {
+    stop_argument(
+      "A boosted model's tree predicts a correction, not the response, so it
+       cannot be scored on {.arg data}."
+    )
+  }
+  y <- schema_response(fit$schema, data)
+  code <- column_argument(fit, "counts", data)
+  counts <- if (!is.null(code)) evaluate_extra(code, data, "counts")
+  list(y = y, counts = row_amounts(counts, length(y), "counts"))
+}
+
+tally_routes <- function(fit, nodes, routes, cases) {
   leaf <- cumsum(nodes$leaf)[routes$node]
   count <- sum(nodes$leaf)
-  known <- !is.na(y)
-  share <- routes$share[known]
-  classes <- length(node_classes(fit))
+  size <- routes$share * (cases$counts[routes$row] %||% 1)
+  n <- total_by_code(leaf, size, count)
+  y <- cases$y[routes$row]
+  leaf <- leaf[!is.na(y)]
+  size <- size[!is.na(y)]
+  y <- y[!is.na(y)]
+  classes <- length(model_classes(fit))
   totals <- if (classes == 0L) {
-    total_by_code(leaf[known], share * y[known], count)
+    total_by_code(leaf, size * y, count)
   } else {
-    total_by_code(leaf[known] + count * (y[known] - 1L), share, count * classes)
+    total_by_code(leaf + count * (y - 1L), size, count * classes)
   }
   list(
-    n = total_by_code(leaf, routes$share, count),
-    known = total_by_code(leaf[known], share, count),
+    n = n, known = total_by_code(leaf, size, count),
     totals = matrix(totals, count)
   )
 }
@@ -134,7 +159,7 @@ print.dt_rules <- function(x, max_rules = 20, ...) {
     count_of(about$rows, if (about$training) "training row" else "row")
   )
   blocks <- Map(
-    rule_lines, rule_headings(shown), about$conditions[as.character(shown$node)],
+    rule_lines, rule_headings(shown), about$conditions[format_index(shown$node)],
     paste(about$response, "=", prediction_text(shown$prediction))
   )
   writeLines(c(
@@ -161,7 +186,7 @@ rule_headings <- function(rules) {
     ifelse(nzchar(text), paste0(", ", name, " ", text), "")
   }
   paste0(
-    "Node ", rules$node, ": n ", format_count(rules$n),
+    "Node ", format_index(rules$node), ": n ", format_count(rules$n),
     figure("support", format_percent(rules$support)),
     figure("confidence", format_percent(rules$confidence)),
     figure("mean", format_column(rules[["mean"]] %||% NA)),

@@ -53,9 +53,7 @@ training_scores <- function(fit) {
   if (length(fit$training$y) == 0L) {
     return(NULL)
   }
-  routes <- training_leaves(fit)
-  value <- tree_nodes(fit$tree)$value[routes$node, , drop = FALSE]
-  value <- unname(rowsum(value * routes$share, routes$row))
+  value <- training_values(fit)
   scoring <- new_scoring(fit)
   score_predictions(hold_predictions(fit, value, fit$training, scoring), scoring)
 }
@@ -151,7 +149,7 @@ split_section <- function(splits, max_rows) {
     return(NULL)
   }
   columns <- list(
-    node = as.character(splits$node), variable = shorten(splits$variable, 36L),
+    node = format_index(splits$node), variable = shorten(splits$variable, 36L),
     branches = if (any(splits$branches > 2L)) format_count(splits$branches),
     n = format_count(splits$n),
     missing = if (any(splits$missing > 0)) format_count(splits$missing)
@@ -178,7 +176,7 @@ surrogate_section <- function(surrogates, max_rows) {
   }
   repeated <- duplicated(surrogates$node)
   columns <- list(
-    node = replace(as.character(surrogates$node), repeated, ""),
+    node = replace(format_index(surrogates$node), repeated, ""),
     "instead of" = replace(shorten(surrogates$instead_of, 24L), repeated, ""),
     surrogate = shorten(surrogates$condition, 26L),
     agreement = format_percent(surrogates$agreement),
@@ -194,7 +192,7 @@ leaf_section <- function(leaves, max_rows) {
   shares <- leaves[startsWith(names(leaves), "prob_")]
   names(shares) <- probability_of(substring(names(shares), 6L))[seq_along(shares)]
   columns <- list(
-    node = as.character(leaves$node), n = format_count(leaves$n),
+    node = format_index(leaves$node), n = format_count(leaves$n),
     prediction = prediction_text(leaves$prediction)
   )
   if (sum(screen_width(names(shares)) + 2L) <= cli::console_width() - 40L) {

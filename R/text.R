@@ -93,6 +93,11 @@ format_count <- function(x) {
   gsub("(\\d)(?=(\\d{3})+(\\.|$))", "\\1,", text, perl = TRUE)
 }
 
+# Node and row numbers, which as.character() may give as "1e+05".
+format_index <- function(x) {
+  sprintf("%d", x)
+}
+
 format_percent <- function(x, sign = FALSE) {
   text <- sprintf(if (sign) "%+.1f%%" else "%.1f%%", 100 * x)
   replace(text, is.na(x), "")
@@ -114,9 +119,9 @@ format_column <- function(x, digits = 4L, like = x, sign = FALSE) {
   if (span > 1e-13 * scale && span < scale / 10) scale <- span * 10
   decimals <- max(0, digits - 1 - floor(log10(scale)))
   form <- if (decimals > 8 || max(sizes) >= 1e15) {
-    paste0(".", digits - 1 + floor(log10(stats::median(sizes) / scale)), "e")
+    sprintf(".%de", digits - 1 + floor(log10(stats::median(sizes) / scale)))
   } else {
-    paste0(".", decimals, "f")
+    sprintf(".%df", decimals)
   }
   text <- sprintf(paste0("%", if (sign) "+", form), as.double(x) + 0)
   replace(text, is.na(x), "")
