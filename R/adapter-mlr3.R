@@ -88,12 +88,11 @@ mlr3_predict <- function(learner, task) {
   fit <- learner$model
   newdata <- task$data(cols = task$feature_names)
   # mlr3 would break ties at random and ignore costs, so classes come from here.
-  list(
-    response = stats::predict(fit, newdata),
-    prob = if (learner$predict_type == "prob") {
-      stats::predict(fit, newdata, type = "prob")
-    }
-  )
+  predictions <- list(response = stats::predict(fit, newdata))
+  if (learner$predict_type == "prob") {
+    predictions$prob <- predict_again(fit, newdata, "prob")
+  }
+  predictions
 }
 
 mlr3_parameters <- function(model, classify) {

@@ -65,17 +65,14 @@ augment.dtree_model <- function(x, data = newdata, newdata = NULL, ...) {
   check_dots(...)
   data <- check_scored_data(if (is.null(newdata)) data else newdata)
   added <- list(.fitted = stats::predict(x, data))
-  # Any warning about the data has just been given.
-  predict_again <- function(type) {
-    suppressWarnings(stats::predict(x, data, type = type), "dtree_warning")
-  }
   classes <- model_classes(x)
   if (!is.null(classes)) {
-    added[paste0(".prob_", classes)] <- as.data.frame(predict_again("prob"))
+    prob <- predict_again(x, data, "prob")
+    added <- c(added, class_columns(prob, classes, ".prob_"))
   } else if (all(all.vars(stats::formula(x)[[2L]]) %in% names(data))) {
     added$.resid <- schema_response(x$schema, data) - added$.fitted
   }
-  if (inherits(x, "dtree")) added$.node <- predict_again("node")
+  if (inherits(x, "dtree")) added$.node <- predict_again(x, data, "node")
   data[names(added)] <- added
   data
 }

@@ -35,6 +35,11 @@ model_task <- function(fit) {
   if (is.null(model_classes(fit))) "regression" else "classification"
 }
 
+# For a second prediction from the same data, whose warnings have been given.
+predict_again <- function(fit, newdata, type) {
+  suppressWarnings(stats::predict(fit, newdata, type = type), "dtree_warning")
+}
+
 named_importance <- function(fit, ...) {
   importance <- dt_importance(fit, ...)
   stats::setNames(importance$importance, importance$variable)

@@ -48,36 +48,38 @@ plot.dt_evaluation <- function(x, type = NULL, ..., bins = 10, main = NULL) {
 plot_roc <- function(x, main) {
   points <- class_curves(x, threshold_curve)
   points <- points[c("class", "threshold", "false_positive_rate", "recall")]
-  auc <- x$by_class$auc[match(points$class, x$by_class$class)]
-  draw_class_curves(
-    points$false_positive_rate, points$recall, points$class,
-    "False positive rate", "True positive rate", main, auc
-  )
+  unit <- c(0, 1)
+  chart_frame(unit, unit, "False positive rate", "True positive rate", main)
   chart_reference(a = 0, b = 1)
+  key <- draw_curves(points$false_positive_rate, points$recall, points$class)
+  auc <- x$by_class$auc[match(names(key), x$by_class$class)]
+  # Useful curves leave this corner empty.
+  graphics::legend(
+    "bottomright", sprintf("%s (AUC %.3f)", names(key), auc),
+    col = key, text.col = plot_colours$text, pch = 15L, bty = "n", cex = 0.85,
+    ncol = ceiling(length(key) / 12)
+  )
   points
 }
 
 plot_precision_recall <- function(x, main) {
   points <- class_curves(x, threshold_curve)
   points <- points[c("class", "threshold", "recall", "precision")]
-  draw_class_curves(
-    points$recall, points$precision, points$class, "Recall", "Precision", main,
-    type = "S"
-  )
+  chart_frame(c(0, 1), c(0, 1), "Recall", "Precision", main)
   if (!is.null(x$positive)) {
     chart_reference(h = points$precision[[nrow(points)]])
   }
+  key <- draw_curves(points$recall, points$precision, points$class, "S")
+  chart_legend(names(key), key)
   points
 }
 
 plot_calibration <- function(x, bins, main) {
   points <- class_curves(x, calibration_curve, bins)
-  draw_class_curves(
-    points$predicted, points$observed, points$class,
-    "Predicted probability", "Observed share", main,
-    type = "b"
-  )
+  chart_frame(c(0, 1), c(0, 1), "Predicted probability", "Observed share", main)
   chart_reference(a = 0, b = 1)
+  key <- draw_curves(points$predicted, points$observed, points$class, "b")
+  chart_legend(names(key), key)
   points
 }
 
@@ -120,19 +122,17 @@ calibration_curve <- function(held, class, bins) {
 # Points closer than this along a curve cannot be told apart on paper.
 curve_resolution <- 1 / 2000
 
-draw_class_curves <- function(x, y, class, xlab, ylab, main, auc = NULL,
-                              type = "l") {
+# Draws a curve per class, and returns their colours, named by class.
+draw_curves <- function(x, y, class, type = "l") {
   travelled <- cumsum(c(0, pmin(abs(diff(x)) + abs(diff(y)), 1, na.rm = TRUE)))
-  shown <- !duplicated(floor(travelled / curve_resolution))
-  labels <- class[shown]
-  if (!is.null(auc)) {
-    labels <- paste0(labels, " (AUC ", format_number(auc[shown], 3L), ")")
+  shown <- !duplicated(floor(travelled / curve_resolution)) | !duplicated(class)
+  classes <- unique(class)
+  colours <- class_colours(length(classes))
+  for (i in seq_along(classes)) {
+    own <- shown & class == classes[[i]]
+    chart_series(x[own], y[own], colours[[i]], type = type)
   }
-  chart_lines(
-    x[shown], y[shown], xlab, ylab, main, labels,
-    type = type, xlim = c(0, 1), ylim = c(0, 1)
-  )
-  if (all(labels == labels[[1L]])) chart_legend(labels[[1L]], class_colours(1L))
+  stats::setNames(colours, classes)
 }
 
 plot_confusion <- function(confusion, main) {

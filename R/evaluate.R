@@ -77,8 +77,30 @@ dt_evaluate <- function(fit, data, ..., weights, counts, threshold = NULL,
   }
   data <- check_scored_data(data)
   cases <- scored_cases(fit, data, given)
-  value <- predict_values(fit, model_columns(fit, take_rows(data, cases$rows)))
-  new_evaluation(hold_predictions(fit, value, cases, scoring), scoring, fit)
+  columns <- model_columns(fit, take_rows(data, cases$rows))
+  held <- if (!is.null(scoring$classes) && has_one_leaf(fit, columns)) {
+    hold_leaves(fit, columns, cases, scoring)
+  } else {
+    hold_predictions(fit, predict_values(fit, columns), cases, scoring)
+  }
+  new_evaluation(held, scoring, fit)
+}
+
+# Cases of one class in one leaf score alike, so they become one weighted case,
+# and there is next to nothing to sort.
+hold_leaves <- function(fit, columns, cases, scoring) {
+  value <- tree_nodes(fit$tree)$value
+  leaf <- call_find_leaves(fit, fit$tree, columns)
+  cell <- leaf + (cases$y - 1L) * nrow(value)
+  totals <- total_by_code(cell, case_weights(cases), length(value))
+  cells <- which(totals > 0)
+  at <- arrayInd(cells, dim(value))
+  merged <- list(y = at[, 2L], counts = as.double(totals[cells]))
+  value <- value[at[, 1L], , drop = FALSE]
+  held <- hold_predictions(fit, value, merged, scoring)
+  held$n <- count_cases(cases)
+  held$weighted <- !is.null(cases$weights)
+  held
 }
 
 #' Put predictions beside the truth, as the metrics take them
@@ -142,9 +164,8 @@ print.dt_evaluation <- function(x, ...) {
     format_number(x$n, 15L), if (x$held$weighted) "weighted", x$source,
     if (x$n == 1) "case" else "cases"
   )
-  cat("Scores for ", x$response, " on ", paste(cases, collapse = " "), "\n",
-    sep = ""
-  )
+  cat(paste0("Scores for `", x$response, "` on"), cases)
+  cat("\n")
   if (!is.null(x$positive)) {
     cat("Positive class: ", x$positive, sep = "")
     if (!is.null(x$threshold)) {

@@ -198,7 +198,7 @@ best_result <- function(results, metric) {
 
 print_design <- function(title, design) {
   cat(
-    title, " for ", design$response, ": ", format_number(design$n, 15L),
+    title, " for `", design$response, "`: ", format_number(design$n, 15L),
     " cases in ", format_number(design$folds), " folds",
     if (design$repeats > 1L) c(", repeated ", design$repeats, " times"), "\n",
     sep = ""

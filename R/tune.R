@@ -179,17 +179,35 @@ describe_settings <- function(grid) {
 #' @rdname dt_tune
 #' @param x The result of `dt_tune()`.
 #' @param along The name of the argument on the horizontal axis. By default the
-#'   one with the most values.
+#'   numeric one with the most values. If it is not numeric, the plot has a row
+#'   per setting instead.
 #' @param main A title, or `NULL`.
 #' @export
 plot.dt_tune <- function(x, along = NULL, ..., main = NULL) {
   check_dots(...)
-  results <- x$results
-  grid <- results[names(x$setting)]
+  grid <- x$results[names(x$setting)]
   distinct <- lengths(lapply(grid, unique))
-  if (is.null(along)) along <- names(which.max(distinct))
+  numeric <- vapply(grid, is.numeric, NA)
+  along <- along %||% names(which.max(distinct * numeric))
   along <- check_choice(along, names(grid), "along")
-  others <- grid[distinct > 1L & names(grid) != along]
+  varying <- grid[distinct > 1L | names(grid) == along]
+  if (numeric[[along]] && distinct[[along]] > 1L) {
+    plot_validation_curve(x, varying, along, main)
+  } else {
+    labels <- unname(lapply(varying, setting_labels))
+    labels <- do.call(paste, c(labels, sep = "; "))
+    labels <- paste0(labels, ifelse(x$results$chosen, " (chosen)", ""))
+    chart_bars(
+      x$results$mean, labels, metric_axis(x$metric), main, x$results$se,
+      bars = FALSE
+    )
+  }
+  invisible(x$results)
+}
+
+plot_validation_curve <- function(x, grid, along, main) {
+  results <- x$results
+  others <- grid[names(grid) != along]
   group <- if (length(others) > 0L) describe_settings(others)
   at <- setting_axis(grid[[along]])
   order <- order(at)
@@ -201,15 +219,13 @@ plot.dt_tune <- function(x, along = NULL, ..., main = NULL) {
   )
   chosen <- results$chosen
   chart_choice(as.numeric(at)[chosen], results$mean[chosen], "chosen")
-  invisible(results)
 }
 
+# `Inf` has no place on an axis of numbers, so then the values are categories.
 setting_axis <- function(values) {
-  if (is.numeric(values) && all(is.finite(values))) {
-    whole <- rlang::is_integerish(values) && max(abs(values)) < 1e9
-    return(if (whole) as.integer(values) else values)
+  if (!all(is.finite(values))) {
+    return(factor(values))
   }
-  labels <- setting_labels(values)
-  levels <- if (is.numeric(values)) labels[order(values)] else labels
-  factor(labels, unique(levels))
+  whole <- rlang::is_integerish(values) && max(abs(values)) < 1e9
+  if (whole) as.integer(values) else values
 }

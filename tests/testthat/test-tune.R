@@ -17,11 +17,11 @@ test_that("the 1se rule takes the smallest model near the best", {
   expect_equal(choose_result(results, "rmse", "best"), 5)
   expect_equal(choose_result(results, "rmse", "1se"), 3)
   expect_equal(choose_result(results, "auc", "1se"), 1)
-  fit <- dtree(Species ~ ., iris, prune = "none")
-  depth <- function(rule) {
-    dt_tune(fit, iris, list(max_depth = 5:1), rule = rule)$setting$max_depth
+  fit <- dtree(mag ~ ., quakes, prune = "none")
+  size <- function(rule) {
+    dt_tune(fit, quakes, list(max_leaves = 30:10), rule = rule)$setting[[1]]
   }
-  expect_lt(depth("1se"), depth("best"))
+  expect_lt(size("1se"), size("best"))
 })
 
 test_that("forests and boosted models are tuned", {
