@@ -8,7 +8,7 @@
 enum {
   REPORT_VERDICT,
   REPORT_PENALTY,
-  REPORT_CUTS,
+  REPORT_EDGES,
   REPORT_STUMPS,
   REPORT_CHOSEN
 };
@@ -68,20 +68,24 @@ SEXP inspect_node(Worker *worker, SEXP arguments) {
   const Ballot ballot = {width, variables, ZEROS(worker, Proposal, width)};
   ballot_gather(worker, &plan, &search, &ballot, true);
 
-  const char *names[] = {"verdict", "penalty", "cuts", "stumps", "chosen", ""};
+  const char *names[] = {"verdict", "penalty", "edges", "stumps", "chosen", ""};
   SEXP report = PROTECT(Rf_mkNamed(VECSXP, names));
   *set_integers(report, REPORT_CHOSEN, 1) =
       plan.rule->choose(&search, &ballot) + 1;
   int *verdict = set_integers(report, REPORT_VERDICT, width);
   double *penalty = set_doubles(report, REPORT_PENALTY, width);
-  double *cuts = set_doubles(report, REPORT_CUTS, width);
+  SEXP edges = SET_VECTOR_ELT(report, REPORT_EDGES,
+                              Rf_allocVector(VECSXP, frame->width));
   SEXP stumps = SET_VECTOR_ELT(report, REPORT_STUMPS,
                                Rf_allocVector(VECSXP, frame->width));
   for (int variable = 0; variable < frame->width; variable++) {
     Proposal *proposal = &ballot.proposals[variable];
     verdict[variable] = (int)proposal->verdict + 1;
     penalty[variable] = proposal->penalty / search.total[WEIGHT];
-    cuts[variable] = (double)proposal->cuts_tried;
+    const Bins *bins = &plan.problem.codes->columns[variable].bins;
+    if (bins->atomic) {
+      set_copy(edges, variable, bins->edge, (size_t)bins->count);
+    }
     if (proposal->verdict != VERDICT_ABSENT) {
       SET_VECTOR_ELT(stumps, variable,
                      write_stump(worker, &plan, &search, &all, proposal));
