@@ -26,14 +26,14 @@ print.dt_splits <- function(x, digits = 3, max_rows = 60, ...) {
   }
   worked <- which(!is.na(x$split) & (x$chosen | nrow(x) <= most_worked))
   writeLines(c(
-    heading_lines(node, number),
+    splits_heading(node, number),
     unlist(lapply(worked, function(i) worked_lines(x[i, ], node, number))),
     "", comparison_lines(x, node, number, max_rows)
   ))
   invisible(x)
 }
 
-heading_lines <- function(node, number) {
+splits_heading <- function(node, number) {
   tallies <- node$tallies[1L, -1L]
   where <- if (is.na(node$condition)) "all rows" else node$condition
   figures <- if (is.null(node$classes)) {
