@@ -14,7 +14,8 @@ struct Block {
   int size_class; // header and memory fit in 2^size_class bytes
 };
 
-// Blocks up to 2^LARGEST_SMALL_CLASS bytes stay with the thread that frees them.
+// Blocks up to 2^LARGEST_SMALL_CLASS bytes stay with the thread that frees
+// them.
 enum { BLOCK_HEADER = CACHE_LINE, LARGEST_SMALL_CLASS = 17 };
 
 void *memory_take_fresh(Worker *worker, size_t bytes, int size_class);

@@ -58,7 +58,8 @@ void parallel_for(Worker *worker, size_t count, size_t work, Task task,
   if (count > 1 && parallel_threads(worker, work) > 1) {
     Team team = {.task = task, .data = data, .count = count};
     Worker *workers = worker->context->workers;
-#pragma omp parallel num_threads(min_size(count, parallel_threads(worker, work)))
+#pragma omp parallel num_threads(                                              \
+    min_size(count, parallel_threads(worker, work)))
     join_team(workers + omp_get_thread_num(), &team);
     worker_check(worker);
     return;

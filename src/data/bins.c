@@ -223,7 +223,8 @@ Bins bins_between(Worker *worker, const double *below, const double *above,
   for (int cut = 0; cut < cuts; cut++) {
     draft.high[cut] = below[cut];
     draft.low[cut + 1] = above[cut];
-    draft.edge[cut] = halfway ? cut_between(below[cut], above[cut]) : below[cut];
+    draft.edge[cut] =
+        halfway ? cut_between(below[cut], above[cut]) : below[cut];
   }
   return finish(worker, &draft, true, 0, 0);
 }

@@ -18,7 +18,8 @@ typedef struct {
   double *low, *high;
   bool atomic; // no cut falls inside a bin
 
-  // A grid of equal cells names a bin at most 2^steps - 1 short of the right one.
+  // A grid of equal cells names a bin at most 2^steps - 1 short of the right
+  // one.
   Ramp grid;
   int cells, steps;
   uint8_t *cell_bin;

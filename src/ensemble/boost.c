@@ -143,8 +143,8 @@ Boosted boost_grow(Worker *worker, const Boosting *boosting, Harvest harvest) {
     result.training_loss[number] = loss_assess(worker, &round.standing);
     double loss = NAN;
     if (boosting->validation != NULL) {
-      predict_add(worker, round.trees, outputs, 0, outputs, boosting->validation,
-                  held_out.margins);
+      predict_add(worker, round.trees, outputs, 0, outputs,
+                  boosting->validation, held_out.margins);
       loss = loss_assess(worker, &held_out);
     }
     result.validation_loss[number] = loss;

@@ -125,13 +125,12 @@ void cross_validate(Worker *worker, const CrossValidation *design, double *loss,
   const Path *path = &design->path;
   const size_t folds = (size_t)design->folds.count;
   const size_t cells = path->size * design->shrink_count;
-  Trial trial = {
-      .design = design,
-      .plan = *design->plan,
-      .penalties = NEW(worker, double, path->size),
-      .cells = cells,
-      .results =
-          NEW(worker, double, min_size(folds, FOLDS_PER_BATCH) * 2 * cells)};
+  Trial trial = {.design = design,
+                 .plan = *design->plan,
+                 .penalties = NEW(worker, double, path->size),
+                 .cells = cells,
+                 .results = NEW(worker, double,
+                                min_size(folds, FOLDS_PER_BATCH) * 2 * cells)};
   trial.plan.on_leaf = NULL;
   for (size_t step = 0; step < path->size; step++) {
     trial.penalties[path->size - 1 - step] =

@@ -32,7 +32,8 @@ Bagging bagging_make(Worker *worker, const double *counts, size_t rows,
   if (counts != NULL) {
     bagging.through = NEW(worker, double, rows);
     for (size_t row = 0; row < rows; row++) {
-      bagging.through[row] = counts[row] + (row > 0 ? bagging.through[row - 1] : 0);
+      bagging.through[row] =
+          counts[row] + (row > 0 ? bagging.through[row - 1] : 0);
     }
     bagging.copies = (size_t)bagging.through[rows - 1];
   }

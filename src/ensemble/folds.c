@@ -53,7 +53,8 @@ Folds folds_stratified(Worker *worker, const Response *response, size_t rows,
     for (size_t row = 0; row < rows; row++) {
       const uint64_t place = folds.start[row];
       const uint64_t round = place / (uint64_t)count;
-      ids[row] = 1 + (int)((place + first_fold(&folds, round)) % (uint64_t)count);
+      ids[row] =
+          1 + (int)((place + first_fold(&folds, round)) % (uint64_t)count);
     }
     folds.ids = ids;
   }

@@ -2,8 +2,8 @@
 #ifndef DTREE_ENSEMBLE_FOLDS_H
 #define DTREE_ENSEMBLE_FOLDS_H
 
-#include "base/random.h"
 #include "base/context.h"
+#include "base/random.h"
 #include "data/frame.h"
 
 typedef struct {

@@ -35,7 +35,8 @@ void forest_grow(Worker *worker, const Plan *plan, const Bagging *bagging,
                  Random random, size_t first, size_t count, Harvest harvest) {
   const size_t most =
       (size_t)worker->context->threads *
-      min_size(max_size(ROWS_PER_BATCH / bagging->rows, LEAST_BATCH), MOST_BATCH);
+      min_size(max_size(ROWS_PER_BATCH / bagging->rows, LEAST_BATCH),
+               MOST_BATCH);
   Batch batch = {plan, bagging, random, first, NEW(worker, Tree *, most)};
   for (; batch.first < first + count; batch.first += most) {
     const size_t size = min_size(most, first + count - batch.first);

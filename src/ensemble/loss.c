@@ -66,7 +66,8 @@ INLINE void note_step(const Standing *standing, size_t at, size_t row,
 INLINE double assess_number(const Standing *standing, size_t row, Loss loss) {
   const double miss = standing->response->numbers[row] - standing->margins[row];
   if (standing->steps != NULL) {
-    standing->steps[row] = loss == LOSS_SQUARED ? miss : (miss > 0) - (miss < 0);
+    standing->steps[row] =
+        loss == LOSS_SQUARED ? miss : (miss > 0) - (miss < 0);
   }
   return loss == LOSS_SQUARED ? miss * miss : fabs(miss);
 }

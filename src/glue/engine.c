@@ -112,8 +112,8 @@ static void close_context(void *data, Rboolean jumping) {
 
 static void raise_failure(Status status) {
   SEXP package = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("dtree"))));
-  SEXP cause = PROTECT(
-      Rf_mkString(status == STATUS_NO_MEMORY ? "memory" : "model"));
+  SEXP cause =
+      PROTECT(Rf_mkString(status == STATUS_NO_MEMORY ? "memory" : "model"));
   Rf_eval(PROTECT(Rf_lang2(Rf_install("stop_engine"), cause)), package);
   UNPROTECT(4);
 }
@@ -124,7 +124,8 @@ SEXP engine_run(SEXP host, Entry entry, SEXP arguments) {
       .context = {.threads = thread_count(number_field(host, "threads", 0)),
                   .poll = poll_r,
                   .memory_lock = ATOMIC_FLAG_INIT,
-                  .memory_limit = (size_t)smaller(limit, (double)(SIZE_MAX / 4))},
+                  .memory_limit =
+                      (size_t)smaller(limit, (double)(SIZE_MAX / 4))},
       .entry = entry,
       .arguments = arguments,
       .result = R_NilValue,

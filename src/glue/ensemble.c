@@ -73,13 +73,13 @@ SEXP out_of_bag(Worker *worker, SEXP arguments) {
   const size_t width = (size_t)model.mould.width;
   const char *names[] = {"value", "error", ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-  Bagged bagged = {.out = {.frame = model.mould.frame,
-                           .response = read_response(worker,
-                                                     field(arguments, "data"),
-                                                     model.classes, rows),
-                           .random = read_seed(bags),
-                           .costs = model.costs},
-                   .errors = set_doubles(result, 1, model.count)};
+  Bagged bagged = {
+      .out = {.frame = model.mould.frame,
+              .response = read_response(worker, field(arguments, "data"),
+                                        model.classes, rows),
+              .random = read_seed(bags),
+              .costs = model.costs},
+      .errors = set_doubles(result, 1, model.count)};
   OutOfBag *out = &bagged.out;
   out->bagging = read_bagging(worker, bags, &out->response, rows);
   out_of_bag_begin(worker, out, model.mould.width);

@@ -29,11 +29,13 @@ static void note_homes(Worker *worker, Node *leaf, const Search *search,
 
 // Where growth's own routing is final, it says where each row ends.
 static bool growth_places_rows(const Plan *plan) {
-  return plan->rule->finish == NULL && (plan->problem.missing == MISSING_LEARN ||
-                                        plan->problem.missing == MISSING_IMPUTE);
+  return plan->rule->finish == NULL &&
+         (plan->problem.missing == MISSING_LEARN ||
+          plan->problem.missing == MISSING_IMPUTE);
 }
 
-static Tree *grow_and_place(Worker *worker, Plan plan, Random random, SEXP fit) {
+static Tree *grow_and_place(Worker *worker, Plan plan, Random random,
+                            SEXP fit) {
   const size_t rows = plan.problem.codes->frame->rows;
   const Sample all = sample_of_all(&plan.problem.response, rows);
   if (!growth_places_rows(&plan)) {

@@ -66,17 +66,17 @@ static Problem read_problem(Worker *worker, SEXP list, SEXP data,
 Plan read_plan(Worker *worker, SEXP arguments) {
   SEXP list = field(arguments, "plan");
   const Rule *rule = RULES[choice_field(list, "algorithm")];
-  Plan plan = {
-      .problem = read_problem(worker, list, field(arguments, "data"), rule),
-      .rule = rule,
-      .max_depth = number_field(list, "max_depth", INFINITY),
-      .max_leaves = number_field(list, "max_leaves", INFINITY),
-      .min_split = number_field(list, "min_split", 2),
-      .min_gain = number_field(list, "min_gain", 0),
-      .draws_again = flag_field(list, "draws_again")};
+  Plan plan = {.problem =
+                   read_problem(worker, list, field(arguments, "data"), rule),
+               .rule = rule,
+               .max_depth = number_field(list, "max_depth", INFINITY),
+               .max_leaves = number_field(list, "max_leaves", INFINITY),
+               .min_split = number_field(list, "min_split", 2),
+               .min_gain = number_field(list, "min_gain", 0),
+               .draws_again = flag_field(list, "draws_again")};
   const double width = plan.problem.codes->frame->width;
-  plan.max_features =
-      (size_t)larger(smaller(number_field(list, "max_features", width), width), 1);
+  plan.max_features = (size_t)larger(
+      smaller(number_field(list, "max_features", width), width), 1);
   plan.path = path_of(&plan, (SearchPath)choice_field(list, "path"));
   return plan;
 }

@@ -100,9 +100,10 @@ SEXP decide_classes(Worker *worker, SEXP arguments) {
   SEXP result = Rf_allocVector(INTSXP, (R_xlen_t)rows);
   int *decisions = INTEGER(result);
   for (size_t row = 0; row < rows; row++) {
-    decisions[row] = classes == 0 || isnan(prob[row])
-                         ? NA_INTEGER
-                         : 1 + decide_class(prob + row, rows, (int)classes, costs);
+    decisions[row] =
+        classes == 0 || isnan(prob[row])
+            ? NA_INTEGER
+            : 1 + decide_class(prob + row, rows, (int)classes, costs);
   }
   return result;
 }

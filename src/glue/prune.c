@@ -31,7 +31,8 @@ Pessimism read_pessimism(SEXP pruning) {
 }
 
 SEXP write_path(Path path) {
-  const char *names[] = {"cost_complexity", "leaves", "risk", "cv", "cv_se", ""};
+  const char *names[] = {"cost_complexity", "leaves", "risk", "cv",
+                         "cv_se",           ""};
   SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
   double *penalty = set_doubles(list, 0, path.size);
   int *leaves = set_integers(list, 1, path.size);
@@ -51,8 +52,8 @@ SEXP pruning_path(Worker *worker, SEXP arguments) {
   const Tree *tree = read_tree(worker, &model);
   const Yardstick yardstick =
       read_yardstick(worker, field(arguments, "pruning"), model.classes);
-  return write_path(complexity_path(worker, tree, yardstick,
-                                    complexity_by_node(worker, tree, yardstick)));
+  return write_path(complexity_path(
+      worker, tree, yardstick, complexity_by_node(worker, tree, yardstick)));
 }
 
 static Scorer score_validation(Worker *worker, SEXP arguments,

@@ -7,11 +7,11 @@ enum { BATCH_NODES = 1 << 18, BATCH_TREES = 512, BATCH_TREE_ROWS = 1 << 25 };
 
 // In the order of FlatField.
 static const char *FIELD_NAMES[] = {
-    "branches", "surrogates", "stop",    "origin",   "slot",
-    "kind",     "variable",   "missing", "entries",  "targets",
-    "n",        "weight",     "impurity", "value",   "observed",
-    "cut",      "low",        "high",    "unknown",  "gain",
-    "statistic", "adjusted",  "keys",    "fills",    ""};
+    "branches",  "surrogates", "stop",     "origin",  "slot",
+    "kind",      "variable",   "missing",  "entries", "targets",
+    "n",         "weight",     "impurity", "value",   "observed",
+    "cut",       "low",        "high",     "unknown", "gain",
+    "statistic", "adjusted",   "keys",     "fills",   ""};
 
 SEXP write_tree(const Tree *tree, bool compact) {
   Flat flat = flat_measure(tree, compact);
@@ -102,8 +102,8 @@ void visit_trees(Worker *worker, const Model *model, BatchVisitor visit,
                  void *data) {
   const size_t rows = model->mould.frame->rows;
   const size_t threads = (size_t)worker->context->threads;
-  const size_t most = min_size(
-      min_size(model->count, BATCH_TREES), BATCH_TREE_ROWS / (rows + 1) + threads);
+  const size_t most = min_size(min_size(model->count, BATCH_TREES),
+                               BATCH_TREE_ROWS / (rows + 1) + threads);
   Batch batch = {model->mould, NEW(worker, Flat, most),
                  NEW(worker, Tree *, most)};
   for (size_t first = 0, count = 0; first < model->count; first += count) {
@@ -111,8 +111,8 @@ void visit_trees(Worker *worker, const Model *model, BatchVisitor visit,
     for (count = 0; first + count < model->count && count < most &&
                     (nodes < BATCH_NODES || count % threads != 0);
          count++) {
-      batch.flats[count] =
-          read_flat(worker, VECTOR_ELT(model->trees, (R_xlen_t)(first + count)));
+      batch.flats[count] = read_flat(
+          worker, VECTOR_ELT(model->trees, (R_xlen_t)(first + count)));
       nodes += batch.flats[count].length[FLAT_BRANCHES];
     }
     parallel_for(worker, count, 8 * nodes, read_member, &batch);
@@ -166,10 +166,12 @@ SEXP tree_shape(Worker *worker, SEXP branches) {
   for (size_t id = tree->size; id-- > 0;) {
     const Node *node = tree->nodes[id];
     parent[id] = id == 0 ? NA_INTEGER : node->parent->id + 1;
-    branch[id] = id == 0 ? NA_INTEGER : (int)(node - node->parent->children) + 1;
+    branch[id] =
+        id == 0 ? NA_INTEGER : (int)(node - node->parent->children) + 1;
     depth[id] = node->depth;
-    last[id] = node->branches == 0 ? node->id + 1
-                                   : last[node->children[node->branches - 1].id];
+    last[id] = node->branches == 0
+                   ? node->id + 1
+                   : last[node->children[node->branches - 1].id];
   }
   UNPROTECT(1);
   return shape;

@@ -31,7 +31,8 @@ static void route_bins(const Coding *coding, const Split *split,
     memset(by_code, 1, MOST_BINS + 1);
     memset(by_code, 0, bin);
     const double value = bins->atomic ? bins->high[bin] : bins->low[bin];
-    by_code[bin] = brief(bin_is_divisible(bins, bin) ? ASK : value > split->cut);
+    by_code[bin] =
+        brief(bin_is_divisible(bins, bin) ? ASK : value > split->cut);
   } else if (coding->by_level && split->kind == SPLIT_LEVELS) {
     memset(by_code, ASK, count);
     for (int entry = 0; entry < split->entries; entry++) {

@@ -7,8 +7,8 @@
 typedef struct {
   size_t cases;
   int branches;
-  int *branch;    // by case; NO_BRANCH if it is shared among them all
-  size_t *own;    // by branch: the cases that are not shared
+  int *branch; // by case; NO_BRANCH if it is shared among them all
+  size_t *own; // by branch: the cases that are not shared
   size_t shared;
   double *shares; // by branch, if any case is shared
 } Assignment;

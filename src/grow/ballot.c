@@ -134,8 +134,8 @@ size_t ballot_gather(Worker *worker, const Plan *plan, const Search *search,
                                !plan->problem.needs_split_info,
                .floor = -INFINITY};
   // Surveys hold every table that they make until its turn comes.
-  const bool tables_fit = count * MOST_BINS * plan->problem.objective.lanes <=
-                          4 * LARGEST_TABLE;
+  const bool tables_fit =
+      count * MOST_BINS * plan->problem.objective.lanes <= 4 * LARGEST_TABLE;
   if (poll.shares_floor && !search->sorts &&
       (search->table != NULL || tables_fit)) {
     poll.prospects = NEW(worker, Prospect, count);

@@ -127,7 +127,8 @@ static bool gains_enough(const Growth *growth, const Bud *bud) {
   const Objective *objective = &growth->plan->problem.objective;
   const double tolerance = bud->search.tolerance * objective->gain_scale;
   const double gain = bud->choice.split.gain;
-  return gain + tolerance >= growth->plan->min_gain * growth->tree->root->weight &&
+  return gain + tolerance >=
+             growth->plan->min_gain * growth->tree->root->weight &&
          (!objective->newton || gain > tolerance);
 }
 
@@ -165,16 +166,18 @@ static Assignment record_split(Worker *worker, Growth *growth, Bud *bud) {
   splits[0] = bud->choice.split;
   Assignment assignment = assign_by_split(worker, search, splits, branches);
   if (search->problem->missing == MISSING_SURROGATE) {
-    node->surrogates = surrogates_find(worker, search, splits, assignment.branch,
-                                       branches, splits + 1);
+    node->surrogates = surrogates_find(worker, search, splits,
+                                       assignment.branch, branches, splits + 1);
   }
   node->splits = TREE_NEW(worker, tree, Split, 1 + node->surrogates);
   for (int rank = 0; rank <= node->surrogates; rank++) {
     Split split = splits[rank];
     const int count = split.entries;
     split.keys = copy_to_tree(worker, tree, split.keys, count, sizeof(double));
-    split.fills = copy_to_tree(worker, tree, split.fills, count, sizeof(double));
-    split.targets = copy_to_tree(worker, tree, split.targets, count, sizeof(int));
+    split.fills =
+        copy_to_tree(worker, tree, split.fills, count, sizeof(double));
+    split.targets =
+        copy_to_tree(worker, tree, split.targets, count, sizeof(int));
     node->splits[rank] = split;
   }
   tree_sprout(worker, tree, node, branches);

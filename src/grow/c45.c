@@ -22,8 +22,8 @@ static void propose_ordered(Worker *worker, const Search *search, int variable,
   threshold_propose_c45(worker, search, variable, margin, proposal);
   if (proposal->verdict == VERDICT_ELIGIBLE) {
     const double cuts = (double)max_size(proposal->cuts_tried, 1);
-    proposal->penalty =
-        log2(cuts) * search->total[WEIGHT] / search_count(search, search->total);
+    proposal->penalty = log2(cuts) * search->total[WEIGHT] /
+                        search_count(search, search->total);
     proposal->gain -= proposal->penalty;
     proposal->verdict =
         proposal->gain > margin ? VERDICT_ELIGIBLE : VERDICT_NO_GAIN;
@@ -88,7 +88,8 @@ static void settle(Worker *worker, const Search *search, Proposal *proposal) {
   settle_split(worker, search, proposal);
   Split *split = &proposal->split;
   const double nudged =
-      split->cut + 2 * DBL_EPSILON * larger(fabs(split->low), fabs(split->high));
+      split->cut +
+      2 * DBL_EPSILON * larger(fabs(split->low), fabs(split->high));
   if (split->kind == SPLIT_CUT && nudged < split->high) {
     split->cut = nudged;
   }

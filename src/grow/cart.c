@@ -23,7 +23,8 @@ int choose_greatest(const Search *search, const Ballot *ballot) {
   for (size_t i = 0; i < ballot->count; i++) {
     const Proposal *proposal = &ballot->proposals[i];
     if (proposal->verdict == VERDICT_ELIGIBLE &&
-        (proposal->gain + search->tolerance) * worth(search, proposal) >= best) {
+        (proposal->gain + search->tolerance) * worth(search, proposal) >=
+            best) {
       return (int)i;
     }
   }

@@ -5,7 +5,8 @@
 #include "search/search.h"
 
 // From a summarised search.
-void estimate_node(Worker *worker, Tree *tree, const Search *search, Node *node);
+void estimate_node(Worker *worker, Tree *tree, const Search *search,
+                   Node *node);
 
 // Narrows the children's bounds so that the split keeps a monotone order, and
 // clips their predictions to them.

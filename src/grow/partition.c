@@ -119,8 +119,8 @@ static void part_by_copying(Worker *worker, const Search *parent,
     }
   }
   for (int branch = 0; branch < assignment->branches; branch++) {
-    for (size_t i = 0; takes_shares(assignment, branch) && i < assignment->shared;
-         i++) {
+    for (size_t i = 0;
+         takes_shares(assignment, branch) && i < assignment->shared; i++) {
       append_case(&children[branch]->cases, from, shared[i],
                   assignment->shares[branch]);
     }
@@ -214,8 +214,8 @@ static void part_list_by_copying(Worker *worker, size_t list, void *data) {
     if (branch == NO_BRANCH) {
       for (size_t s = 0; s < job->sharer_count; s++) {
         const int sharer = job->sharers[s];
-        append_entry(&cursors[sharer], entry + (uint32_t)assignment->own[sharer],
-                     value);
+        append_entry(&cursors[sharer],
+                     entry + (uint32_t)assignment->own[sharer], value);
       }
     } else if (cursors[branch].next != NULL) {
       append_entry(&cursors[branch], entry, value);
@@ -237,7 +237,8 @@ static void part_lists_in_place(Worker *worker, Search *parent, Listing *job) {
   }
   job->moved = lists_reserve(worker, codes, gone);
   parallel_for(worker, (size_t)codes->lists,
-               (size_t)codes->lists * assignment->cases, part_list_in_place, job);
+               (size_t)codes->lists * assignment->cases, part_list_in_place,
+               job);
   if (job->children[smaller] != NULL) {
     job->children[smaller]->lists = job->moved;
   } else {

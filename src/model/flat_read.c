@@ -31,8 +31,9 @@ static void require_lengths(const Reader *reader, FlatField first,
                             FlatField last, size_t length, bool essential) {
   const Flat *flat = reader->flat;
   for (FlatField field = first; field <= last; field++) {
-    require(reader, flat->length[field] == length ||
-                        (flat->compact && !essential && flat->length[field] == 0));
+    require(reader,
+            flat->length[field] == length ||
+                (flat->compact && !essential && flat->length[field] == 0));
   }
 }
 
@@ -66,7 +67,8 @@ INLINE int index_below(const Reader *reader, int index, int count) {
 INLINE int read_variable(const Reader *reader, int index) {
   const Frame *frame = reader->mould.frame;
   const int variable = index_below(reader, index, frame->width);
-  require(reader, frame->rows == 0 || frame->columns[variable].numbers != NULL ||
+  require(reader, frame->rows == 0 ||
+                      frame->columns[variable].numbers != NULL ||
                       frame->columns[variable].integers != NULL);
   return variable;
 }
@@ -99,18 +101,21 @@ INLINE void read_split(Reader *reader, int branches, bool surrogate) {
   const Flat *flat = reader->flat;
   const size_t at = reader->split++;
   require(reader, at < flat->length[FLAT_KIND]);
-  const SplitKind kind = (SplitKind)(
-      1 + index_below(reader, flat->integers[FLAT_KIND][at], SPLIT_LINEAR));
+  const SplitKind kind =
+      (SplitKind)(1 + index_below(reader, flat->integers[FLAT_KIND][at],
+                                  SPLIT_LINEAR));
   const double cut = flat->doubles[FLAT_CUT][at];
   Split *split = &reader->splits[at];
   *split = (Split){
       .kind = kind,
-      .variable = kind == SPLIT_LINEAR
-                      ? -1
-                      : read_variable(reader, flat->integers[FLAT_VARIABLE][at]),
-      .missing = surrogate ? NO_BRANCH
-                           : index_below(reader, flat->integers[FLAT_MISSING][at],
-                                         branches),
+      .variable =
+          kind == SPLIT_LINEAR
+              ? -1
+              : read_variable(reader, flat->integers[FLAT_VARIABLE][at]),
+      .missing =
+          surrogate
+              ? NO_BRANCH
+              : index_below(reader, flat->integers[FLAT_MISSING][at], branches),
       .entries = flat->integers[FLAT_ENTRIES][at],
       .cut = cut,
       .low = optional(reader, FLAT_LOW, at, cut),

@@ -165,7 +165,8 @@ void tree_total_up(Worker *worker, Tree *tree) {
         spread += child->weight * step * step;
       }
     }
-    node->splits->gain = isnan(node->splits->gain) ? spread : node->splits->gain;
+    node->splits->gain =
+        isnan(node->splits->gain) ? spread : node->splits->gain;
     for (const Node *child = node->children; child < end; child++) {
       spread += child->weight * child->impurity;
     }

@@ -32,7 +32,8 @@ double node_risk(const Tree *tree, const Node *node, Yardstick yardstick) {
   if (yardstick.metric != METRIC_ERROR && yardstick.metric != METRIC_COST) {
     return node->weight * node->impurity;
   }
-  const double *costs = yardstick.metric == METRIC_COST ? yardstick.costs : NULL;
+  const double *costs =
+      yardstick.metric == METRIC_COST ? yardstick.costs : NULL;
   const int decision = decide_class(node->observed, 1, tree->width, costs);
   double risk = 0;
   for (int k = 0; k < tree->width; k++) {

@@ -87,8 +87,8 @@ typedef struct {
 
 static void visit(Worker *worker, Stack *stays, Node *node, Pile pile,
                   bool recount) {
-  PUSH(worker, stays, Stay) = (Stay){
-      .node = node, .pile = pile, .next_branch = -1, .recount = recount};
+  PUSH(worker, stays, Stay) =
+      (Stay){.node = node, .pile = pile, .next_branch = -1, .recount = recount};
 }
 
 static Stay *top_of(const Stack *stays) {
@@ -222,10 +222,10 @@ static bool conclude(Worker *worker, const Pruner *pruner, Stay *stay) {
   }
   const int heaviest = heaviest_branch(node);
   const Node *child = &node->children[heaviest];
-  const bool raises = settle(pruner, node,
-                             child->branches == 0
-                                 ? INFINITY
-                                 : charge_if_raised(worker, pruner, stay, heaviest));
+  const bool raises = settle(
+      pruner, node,
+      child->branches == 0 ? INFINITY
+                           : charge_if_raised(worker, pruner, stay, heaviest));
   deal_release(worker, &stay->deal);
   if (raises) {
     node->splits = child->splits;
@@ -312,13 +312,13 @@ static bool any_missing(const Frame *frame, const Tree *tree, Worker *worker) {
 // Small subtrees are pruned side by side, and then the top of the tree.
 void prune_with_raising(Worker *worker, Tree *tree, Pessimism pessimism,
                         const Frame *frame, const Response *response) {
-  const Pruner pruner = {
-      .tree = tree,
-      .pessimism = pessimism,
-      .charges = NEW(worker, double, tree->size),
-      .frame = frame,
-      .shares_vary = tree->fractional && any_missing(frame, tree, worker),
-      .pruned = ZEROS(worker, bool, tree->size)};
+  const Pruner pruner = {.tree = tree,
+                         .pessimism = pessimism,
+                         .charges = NEW(worker, double, tree->size),
+                         .frame = frame,
+                         .shares_vary = tree->fractional &&
+                                        any_missing(frame, tree, worker),
+                         .pruned = ZEROS(worker, bool, tree->size)};
   const Pile pile = pile_of_rows(worker, frame, response);
   Subtrees subtrees = {.pruner = &pruner};
   prune_subtree(worker, &pruner, tree->root, pile, pile.size / 4,

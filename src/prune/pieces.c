@@ -47,9 +47,9 @@ Deal deal_pile(Worker *worker, const Tree *tree, const Node *node,
     }
   }
   const size_t shared = deal.start[1];
-  double *shares = shared == 0 ? NULL
-                               : shares_of(worker, node, pile, branch,
-                                           shared < pile.size);
+  double *shares =
+      shared == 0 ? NULL
+                  : shares_of(worker, node, pile, branch, shared < pile.size);
   deal.start[1] = 0;
   for (int b = 0; b < branches; b++) {
     deal.start[b + 2] +=
@@ -65,9 +65,9 @@ Deal deal_pile(Worker *worker, const Tree *tree, const Node *node,
     }
     for (int b = 0; shares != NULL && b < branches; b++) {
       if (shares[b] > 0) {
-        dealt[next[b]++] = (Piece){piece.row, piece.label,
-                                   piece.count * shares[b],
-                                   piece.weight * shares[b]};
+        dealt[next[b]++] =
+            (Piece){piece.row, piece.label, piece.count * shares[b],
+                    piece.weight * shares[b]};
       }
     }
   }

@@ -36,7 +36,8 @@ INLINE void bound_moments(const Search *search, const Cuts *cuts,
     const Double4 d1 = AT4(in.sum + k) - w1 * mean;
     const Double4 sum = AT4(in.sum + k) - AT4(in.sum + k - 1);
     const Double4 scale = total / MIN4(w0 * (total - w0), w1 * (total - w1));
-    const Double4 spread = (w1 - w0) * (AT4(in.squares + k) + error) - sum * sum;
+    const Double4 spread =
+        (w1 - w0) * (AT4(in.squares + k) + error) - sum * sum;
     AT4(out.ends + k) = MAX4(d0 * d0, d1 * d1) * scale;
     AT4(out.sway + k) = MAX4(spread, ALL4(0)) * scale * 0.25;
   }

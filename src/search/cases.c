@@ -56,8 +56,7 @@ VECTORISED static double load_weights(Cases *cases, const double *by_row) {
   }
   const double step = grid_step(total);
   const double rounder = rounder_for(step);
-  SIMD
-  for (size_t i = 0; i < cases->size; i++) {
+  SIMD for (size_t i = 0; i < cases->size; i++) {
     weight[i] = larger((weight[i] + rounder) - rounder, step);
   }
   return step;
@@ -96,8 +95,7 @@ INLINE void centre_and_round(Search *search, const double *weights) {
   grid->response_error = DBL_EPSILON * fabs(centre);
   grid->squares_error = 0x1p-40 * squares;
   const double rounder = rounder_for(grid->sum_step);
-  SIMD
-  for (size_t i = 0; i < size; i++) {
+  SIMD for (size_t i = 0; i < size; i++) {
     sum[i] = (sum[i] + rounder) - rounder;
   }
 }

@@ -13,11 +13,12 @@ typedef struct {
   size_t size;
   double *weight, *count, *sum;
   double *squares; // of the slot just before the cut
-  // By class, each side's class terms. Under the absolute criterion, its purity.
+  // By class, each side's class terms. Under the absolute criterion, its
+  // purity.
   double *first_terms, *second_terms;
   double *gain;
-  uint32_t *at; // the group before the cut: an entry, or AT_SLOT + its slot
-  double *running;     // the statistics of everything laid out so far
+  uint32_t *at;    // the group before the cut: an entry, or AT_SLOT + its slot
+  double *running; // the statistics of everything laid out so far
   const double *total; // of both sides
   double parent;       // the purity of both sides
   size_t first, end;   // the cuts that leave both sides enough rows

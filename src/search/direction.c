@@ -100,7 +100,8 @@ static void shortlist(Worker *worker, const Search *search, Design *design,
     if (search->problem->linear[variables[v]] == 0) {
       continue;
     }
-    const Column *column = &search->problem->codes->frame->columns[variables[v]];
+    const Column *column =
+        &search->problem->codes->frame->columns[variables[v]];
     for (size_t i = 0; i < rows; i++) {
       x[i] = column_value(column, design->row[i]);
     }

@@ -12,10 +12,10 @@ typedef struct {
   const Categories *categories;
   Scale scale;
   size_t count, lanes;
-  size_t in_play; // the categories that may merge at present
-  size_t *group;  // by category
-  double *stats;  // by group
-  double *alike;  // by pair of groups: their log p, or NaN until needed
+  size_t in_play;  // the categories that may merge at present
+  size_t *group;   // by category
+  double *stats;   // by group
+  double *alike;   // by pair of groups: their log p, or NaN until needed
   size_t *partner; // by group: its most similar; `count` until needed
   const double **tested;
   double *scratch;
@@ -242,7 +242,8 @@ static void propose_groups(Worker *worker, Merger *merger, Proposal *proposal) {
     categories_propose(worker, categories, branch, branches, proposal);
     Split *split = &proposal->split;
     if (merger->scale != SCALE_NOMINAL) {
-      levels_to_intervals(&problem->codes->columns[split->variable].bins, split);
+      levels_to_intervals(&problem->codes->columns[split->variable].bins,
+                          split);
     }
     const Test test = test_all(merger);
     const double multiplier =

@@ -12,12 +12,12 @@ void multiway_propose(Worker *worker, const Search *search, int variable,
   const int levels = levels_of(search, variable);
   const bool missing_branch = categories.count > categories.known;
   const double all = search->total[WEIGHT];
-  *proposal = (Proposal){
-      .verdict = VERDICT_ELIGIBLE,
-      .branches = levels + missing_branch,
-      .gain = -search_purity(search, categories.total),
-      .split_info = xlogx(all) - xlogx(all - categories.total[WEIGHT]),
-      .split = split_blank(SPLIT_LEVELS, variable)};
+  *proposal = (Proposal){.verdict = VERDICT_ELIGIBLE,
+                         .branches = levels + missing_branch,
+                         .gain = -search_purity(search, categories.total),
+                         .split_info =
+                             xlogx(all) - xlogx(all - categories.total[WEIGHT]),
+                         .split = split_blank(SPLIT_LEVELS, variable)};
   proposal->split.unknown = categories.unknown;
   proposal->split.missing = missing_branch ? levels : NO_BRANCH;
   size_t large = 0;

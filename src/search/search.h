@@ -79,7 +79,7 @@ typedef struct {
   double impurity;    // times weight, in the units of gains
   // Gains closer than this differ only by rounding, and are a tie.
   double tolerance;
-  double lower, upper; // monotone bounds on the prediction
+  double lower, upper;  // monotone bounds on the prediction
   double training_rows; // at the root
 
   // At most one of these; with neither, the search works from the codes.

@@ -50,8 +50,7 @@ static Test f_test(const Search *search, const double *const *groups,
     return (Test){INFINITY, -INFINITY};
   }
   const double statistic = between / (double)(count - 1) / (within / freedom);
-  return (Test){statistic,
-                pf(statistic, (double)(count - 1), freedom, 0, 1)};
+  return (Test){statistic, pf(statistic, (double)(count - 1), freedom, 0, 1)};
 }
 
 Test test_groups(const Search *search, const double *const *groups,

@@ -111,7 +111,8 @@ static void divide_by_median(Worker *worker, Division *division,
 INLINE double purity_after_move(const Division *division, double *first,
                                 size_t category, double sign) {
   const Search *search = division->search;
-  const bool entropy = search->problem->objective.criterion == CRITERION_ENTROPY;
+  const bool entropy =
+      search->problem->objective.criterion == CRITERION_ENTROPY;
   const double *total = division->categories.total;
   const double *moved = stats_of(division, category);
   AT2(first) += sign * AT2(moved);
@@ -120,7 +121,8 @@ INLINE double purity_after_move(const Division *division, double *first,
   for (size_t lane = FIRST_CLASS; lane < division->lanes; lane++) {
     first[lane] += sign * moved[lane];
     first_terms += class_term(entropy, search->logs, first[lane]);
-    second_terms += class_term(entropy, search->logs, total[lane] - first[lane]);
+    second_terms +=
+        class_term(entropy, search->logs, total[lane] - first[lane]);
   }
   const double rows = search_count(search, first);
   if (smaller(rows, search_count(search, total) - rows) <
@@ -191,7 +193,8 @@ static void score_by_component(Worker *worker, const Division *division,
     }
     memset(axis, 0, classes * sizeof(double));
     for (size_t i = 0; i < count && scale > 0; i++) {
-      const double pull = stats_of(division, i)[WEIGHT] * order[i].value / scale;
+      const double pull =
+          stats_of(division, i)[WEIGHT] * order[i].value / scale;
       for (size_t k = 0; k < classes; k++) {
         axis[k] += pull * departure[i * classes + k];
       }

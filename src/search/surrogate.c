@@ -40,8 +40,8 @@ static size_t two_rows(const Imitation *job, const uint32_t *entries,
                        size_t known, bool from_end) {
   size_t taken = 0;
   for (double rows = 0; taken < known && rows < 2 - COUNT_SLACK; taken++) {
-    rows += job->count[entries[from_end ? known - 1 - taken : taken] &
-                       ENTRY_CASE];
+    rows +=
+        job->count[entries[from_end ? known - 1 - taken : taken] & ENTRY_CASE];
   }
   return taken;
 }

@@ -62,8 +62,8 @@ VECTORISED static void total_chunk(Worker *worker, size_t chunk, void *data) {
   }
   double **start = NEW(worker, double *, width);
   for (size_t j = 0; j < width; j++) {
-    start[j] =
-        *table + problem->codes->columns[j].first_slot * problem->objective.lanes;
+    start[j] = *table +
+               problem->codes->columns[j].first_slot * problem->objective.lanes;
   }
   const size_t first = chunk * CASES_PER_CHUNK;
   const size_t end = min_size(first + CASES_PER_CHUNK, search->cases.size);
@@ -80,10 +80,7 @@ VECTORISED static void total_chunk(Worker *worker, size_t chunk, void *data) {
 
 VECTORISED static void add_multiple(double *to, const double *table,
                                     size_t size, double sign) {
-  SIMD
-  for (size_t i = 0; i < size; i++) {
-    to[i] += sign * table[i];
-  }
+  SIMD for (size_t i = 0; i < size; i++) { to[i] += sign * table[i]; }
 }
 
 double *table_make(Worker *worker, const Search *search) {

@@ -114,13 +114,13 @@ static size_t locate_by_margin(const Cuts *cuts, double margin) {
 
 static void propose_cut(const Search *search, const Line *line, int route,
                         const Cuts *cuts, size_t cut, Proposal *proposal) {
-  *proposal = (Proposal){
-      .verdict = VERDICT_ELIGIBLE,
-      .branches = 2,
-      .cuts_tried = cuts->end - cuts->first,
-      .below = cuts->at[cut],
-      .above = cut + 1 < cuts->size ? cuts->at[cut + 1] : UINT32_MAX,
-      .split = split_blank(SPLIT_CUT, line->variable)};
+  *proposal =
+      (Proposal){.verdict = VERDICT_ELIGIBLE,
+                 .branches = 2,
+                 .cuts_tried = cuts->end - cuts->first,
+                 .below = cuts->at[cut],
+                 .above = cut + 1 < cuts->size ? cuts->at[cut + 1] : UINT32_MAX,
+                 .split = split_blank(SPLIT_CUT, line->variable)};
   if (line->missing != NULL) {
     proposal->split.unknown = search_count(search, line->missing);
     proposal->split.missing = line->routes == 2 ? 1 - route : NO_BRANCH;
@@ -169,8 +169,8 @@ static Survey survey_line(Worker *worker, const Search *search,
   Survey survey = {-INFINITY, -INFINITY};
   Cuts cuts = cuts_reserve(worker, search, line->bins);
   for (int route = 0; route < line->routes; route++) {
-    survey.at_least =
-        larger(score_route(worker, search, line, route, &cuts), survey.at_least);
+    survey.at_least = larger(score_route(worker, search, line, route, &cuts),
+                             survey.at_least);
     survey.at_most = larger(survey.at_least, survey.at_most);
     if (!coding->divisible) {
       continue;
