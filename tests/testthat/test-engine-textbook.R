@@ -110,9 +110,8 @@ rows_right <- function(fit) {
 }
 
 test_that("Zhou's pruning example is reproduced", {
-  expect_figures(
-    gains(watermelon[-held_out, book_order])[1:2], c(0.275489, 0.275489)
-  )
+  tied <- watermelon[-held_out, c("navel", "colour", "good")]
+  expect_figures(gains(tied), c(0.275489, 0.275489))
   full <- grow_zhou(book_order)
   expect_equal(
     engine_variables(full), c("navel", "colour", "root", "colour", "texture")
