@@ -33,6 +33,9 @@ class_colours <- function(n) {
 #' @return A character vector of `"#RRGGBB"` colours.
 #' @noRd
 value_colours <- function(share) {
+  if (length(share) == 0L) {
+    return(character())
+  }
   ramp <- grDevices::colorRamp(
     c("#F2D56B", "#7CC596", "#2A9DB5", "#22599F", "#1F2A6B"),
     space = "Lab"

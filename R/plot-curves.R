@@ -66,7 +66,7 @@ plot_loss <- function(fit, main) {
   )
   chart_lines(
     rep(as.integer(curve$round), length(series)), unlist(series), "Rounds",
-    loss_labels[[fit$settings$loss]], main,
+    loss_names[[fit$settings$loss]], main,
     group = rep(names(series), lengths(series))
   )
   chosen <- match(fit$rounds, curve$round)

@@ -82,10 +82,21 @@ draw_points <- function(points, size) {
 # Text sits on a baseline, so that letters with tails do not shift it.
 draw_labels <- function(labels) {
   quiet <- labels$kind %in% c("note", "legend", "axis") & labels$font == 1L
+  colour <- ifelse(quiet, plot_colours$muted, plot_colours$text)
+  baseline <- labels$bottom + 0.22 * (labels$top - labels$bottom)
+  cex <- size_cex(labels$size)
+  signed <- borrows_sign(labels$text)
+  # Half of the sign's width, which is about 0.58 em.
+  shift <- signed * 0.29 * labels$size / 72
   graphics::text(
-    (labels$left + labels$right) / 2,
-    labels$bottom + 0.22 * (labels$top - labels$bottom), labels$text,
-    adj = c(0.5, 0), cex = size_cex(labels$size), font = labels$font,
-    col = ifelse(quiet, plot_colours$muted, plot_colours$text)
+    (labels$left + labels$right) / 2 + shift, baseline,
+    substring(labels$text, 1L + signed),
+    adj = c(0.5, 0), cex = cex, font = labels$font, col = colour
   )
+  if (any(signed)) {
+    graphics::text(
+      (labels$left + shift)[signed], baseline[signed], expression("" <= ""),
+      adj = c(0.5, 0), cex = cex[signed], col = colour[signed]
+    )
+  }
 }

@@ -24,19 +24,35 @@ fit_to_page <- function(subject, page) {
   plan_for <- function(style) {
     plot_plan(subject, cards, words[[style$roomy + 1L]], style, page)
   }
-  styles <- plot_styles(subject$size)
   cells <- visible_cells(subject, cards, steps, seq_along(steps$node))
+  styles <- plot_styles(subject$size)
+  plan <- NULL
   for (style in if (steps$complete) styles) {
     plan <- try_cells(plan_for(style), cells)
-    if (!is.null(plan)) {
-      return(plan)
+    if (!is.null(plan)) break
+  }
+  plan <- plan %||%
+    fold_to_fit(plan_for(styles[[length(styles)]]), subject, steps)
+  if (plan$style$roomy) plan else loosen_words(plan, subject, words[[2L]])
+}
+
+# Tight wrapping is needed only on crowded levels. From the top down, the others
+# get their `loose` names and conditions back.
+loosen_words <- function(plan, subject, loose) {
+  for (part in c("title", "edge")) {
+    for (own in split(plan$cells$card, plan$cells$level)) {
+      if (identical(plan$words[[part]][own], loose[[part]][own])) next
+      trial <- plan
+      trial$words[[part]][own] <- loose[[part]][own]
+      trial$sizes <- measure_cards(subject, plan$cards, trial$words, plan$style)
+      plan <- try_cells(trial, plan$cells) %||% plan
     }
   }
-  fold_to_fit(plan_for(styles[[length(styles)]]), subject, steps)
+  plan
 }
 
 # From best to most compact. Aligned leaves are worth 2.5 points of text, and
-# loose wrapping 1.2.
+# loose wrapping 2.2.
 plot_styles <- function(size) {
   if (is.null(size)) {
     usual <- round(graphics::par("ps") * graphics::par("cex"))
@@ -44,7 +60,7 @@ plot_styles <- function(size) {
   }
   both <- c(TRUE, FALSE)
   all <- expand.grid(size = size, roomy = both, aligned = both)
-  all <- all[order(-all$size - 2.5 * all$aligned - 1.2 * all$roomy), ]
+  all <- all[order(-all$size - 2.5 * all$aligned - 2.2 * all$roomy), ]
   Map(plot_style, all$size, all$roomy, all$aligned)
 }
 
@@ -163,7 +179,9 @@ plot_plan <- function(subject, cards, words, style, page) {
 # The plan with these cells placed, or NULL if they do not fit.
 try_cells <- function(plan, cells) {
   places <- place_cells(cells, plan$sizes, plan$style, plan$room)
-  if (!is.null(places)) c(plan, list(cells = cells, places = places))
+  if (!is.null(places)) {
+    replace(plan, c("cells", "places"), list(cells, places))
+  }
 }
 
 # Takes steps in batches that grow with the drawing. A single step that does not

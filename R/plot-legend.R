@@ -129,7 +129,7 @@ flow_legend <- function(items, style, width, rows) {
   space <- ifelse(c(items$key[-1L], "") == "ramp", 0.4 * style$em, gap)
   items$span <- items$width + space[seq_len(nrow(items))]
   items <- shorten_legend(items, style, width + gap, rows)
-  items$row <- fill_rows(items$span, width + gap)
+  items$row <- even_rows(items$span, width + gap)
   items <- items[items$row <= rows, ]
   items$x <- stats::ave(items$span, items$row, FUN = function(span) {
     cumsum(span) - span - (sum(span) - gap) / 2

@@ -60,8 +60,10 @@ measure_cards <- function(subject, cards, words, style) {
       edge_along = edge$width + (edge$width > 0) * style$gap
     )))
   }
+  # Wrapped labels side by side would read as one paragraph.
+  apart <- (lengths(words$edge) > 1L) * 0.7 * style$em
   c(sizes, list(
-    box_across = width, box_along = height, edge_across = edge$width,
+    box_across = width, box_along = height, edge_across = edge$width + apart,
     edge_along = edge$height
   ))
 }

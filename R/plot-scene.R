@@ -50,10 +50,12 @@ plot_view <- function(subject, plan) {
       list(x = left + plan$panel[1L] + across, y = top - along)
     }
   }
-  words <- if (any(cards$kind == "rest")) {
-    card_words(subject, cards, plan$style$roomy)
-  } else {
-    visible(plan$words)
+  words <- visible(plan$words)
+  rest <- cards$kind == "rest"
+  if (any(rest)) {
+    folded <- lapply(cards[names(plan$cards)], `[`, rest)
+    counted <- card_words(subject, folded, plan$style$roomy)
+    words <- Map(replace, words, list(rest), counted)
   }
   c(cards, visible(plan$sizes), words, spread, list(
     parent = plan$cells$parent, style = plan$style, locate = locate,
@@ -131,7 +133,7 @@ edge_parts <- function(subject, view) {
   thickness <- view$style$em * pmax(0.07 + 0.3 * share, 0.2 * highlighted)
   colour <- ifelse(highlighted, plot_colours$path, plot_colours$line)
 
-  path <- edge_paths(view)
+  path <- edge_paths(view, thickness)
   cell <- path$cell
   from <- view$locate(path$from_across, path$from_along)
   to <- view$locate(path$to_across, path$to_along)
@@ -148,22 +150,26 @@ edge_parts <- function(subject, view) {
   )
 }
 
-# Four straight pieces for the edge into each cell but the first.
-edge_paths <- function(view) {
+# Four straight pieces for the edge into each cell but the first. The two
+# that meet the crosswise piece run on to its far side, to fill the corners.
+edge_paths <- function(view, thickness) {
   cell <- seq_along(view$node)[-1L]
   parent <- view$parent[cell]
   from <- view$across[parent]
   to <- view$across[cell]
   turn <- view$turn[cell]
+  corner <- thickness[cell] / 2
   clear <- view$edge_along[cell] / 2 + 0.05 * view$style$em
   list(
     cell = rep(cell, 4L),
     from_across = c(from, from, to, to), to_across = c(from, to, to, to),
     from_along = c(
-      view$start[parent] + view$box_along[parent], turn, turn,
+      view$start[parent] + view$box_along[parent], turn, turn - corner,
       view$label[cell] + clear
     ),
-    to_along = c(turn, turn, view$label[cell] - clear, view$start[cell])
+    to_along = c(
+      turn + corner, turn, view$label[cell] - clear, view$start[cell]
+    )
   )
 }
 

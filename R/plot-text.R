@@ -10,7 +10,10 @@ size_cex <- function(size) {
 
 text_width <- function(text, size, font = 1L) {
   distinct <- unique(text)
-  widths <- graphics::strwidth(distinct, "inches", size_cex(size), font = font)
+  # The borrowed sign gets the room of its counterpart.
+  drawn <- distinct
+  substr(drawn[borrows_sign(drawn)], 1L, 1L) <- ">"
+  widths <- graphics::strwidth(drawn, "inches", size_cex(size), font = font)
   widths[match(text, distinct)]
 }
 
@@ -56,6 +59,18 @@ fill_rows <- function(widths, room) {
   rows
 }
 
+# The same number of rows as fill_rows() gives, as even as they can be.
+even_rows <- function(widths, room) {
+  rows <- fill_rows(widths, room)
+  while (max(0L, rows) > 1L) {
+    room <- min(room, max(rowsum(widths, rows))) * 0.98
+    narrower <- fill_rows(widths, room)
+    if (max(narrower) > max(rows) || room < min(widths[widths > 0])) break
+    rows <- narrower
+  }
+  rows
+}
+
 join_rows <- function(pieces, rows) {
   unname(trimws(vapply(split(pieces, rows), paste, "", collapse = "")))
 }
@@ -86,14 +101,9 @@ wrap_string <- function(text, columns, most, breaks) {
   words <- strsplit(gsub(breaks, "\n", text, perl = TRUE), "\n")[[1L]]
   long <- nchar(words, "width") > max(columns, longest_word)
   pieces <- unlist(replace(as.list(words), long, strsplit(words[long], "")))
-  widths <- nchar(pieces, "width")
-  rows <- fill_rows(widths, columns + 1L)
-  # The narrowest wrapping that takes no more lines has the most even ones.
-  while (columns > 1L && max(fill_rows(widths, columns)) <= max(rows)) {
-    rows <- fill_rows(widths, columns)
-    columns <- columns - 1L
-  }
-  lines <- join_rows(pieces, rows)
+  # Pieces past these could never be shown.
+  pieces <- utils::head(pieces, (most + 1L) * (columns + 1L))
+  lines <- join_rows(pieces, even_rows(nchar(pieces, "width"), columns + 1L))
   if (length(lines) <= most) {
     return(lines)
   }
@@ -144,11 +154,24 @@ device_text <- function(text) {
   gsub(paste0("[", paste(lost, collapse = ""), "]"), "?", text, perl = TRUE)
 }
 
-can_draw <- function(text) {
-  tryCatch(
-    is.numeric(graphics::strwidth(as.character(text), "inches")),
+# These devices' fonts hold one small alphabet, unless the user chose otherwise.
+has_narrow_fonts <- function() {
+  names(grDevices::dev.cur()) %in% c("pdf", "postscript", "xfig", "pictex")
+}
+
+# Only drawing tells: since R 4.4, measuring substitutes characters silently.
+# A plot must have been started.
+can_draw <- function(characters) {
+  length(characters) == 0L || !has_narrow_fonts() || tryCatch(
+    is.null(graphics::text(0, 0, characters, adj = c(0, 0), col = NA)),
     warning = function(w) FALSE, error = function(e) FALSE
   )
+}
+
+# Which lines start with a "less than or equal" sign that this device has only
+# in its symbol font.
+borrows_sign <- function(text) {
+  has_narrow_fonts() & startsWith(text, "\u2264 ")
 }
 
 # Runs drawing code, and lets only its first warning about characters through.

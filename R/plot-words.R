@@ -44,7 +44,7 @@ condition_blocks <- function(subject, nodes, roomy) {
   ranges <- edge_ranges(subject, nodes)
   columns <- if (roomy) 26L else 13L
   tests <- device_text(range_words(schema, ranges, max_levels = 1L)$test)
-  if (can_draw("\u2264")) tests <- sub("^<= ", "\u2264 ", tests)
+  tests <- sub("^<= ", "\u2264 ", tests)
   blocks <- wrap_text(tests, columns, breaks = "(?<=[^<=>\u2264] )")
 
   codes <- range_codes(schema, ranges)
