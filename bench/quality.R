@@ -5,10 +5,11 @@
 for (file in Sys.glob("bench/lib/*.R")) source(file)
 options(dtree.threads = 1)
 
-# A section's `targets` are for classification and for regression.
+# A section's `targets` are for classification and for regression. `rows` and
+# `repeats` keep each section to a few minutes.
 sections <- list(
   tree = list(
-    loss = "error", targets = c(0.95, 0.85),
+    loss = "error", targets = c(0.95, 0.85), rows = Inf, repeats = 10,
     dtree = function(train, x) predict(dtree::dtree(y ~ ., train$frame), x),
     rpart = function(train, x) {
       type <- if (is.factor(train$y)) "class" else "vector"
@@ -16,12 +17,12 @@ sections <- list(
     }
   ),
   forest = list(
-    loss = "error", targets = c(1.02, 1.02),
+    loss = "error", targets = c(1.02, 1.02), rows = 2000, repeats = 3,
     dtree = function(train, x) predict(fit_forest(train, 500, 1), x),
     ranger = function(train, x) predict_ranger(fit_ranger(train, 500, 1), x, 1)
   ),
   boost = list(
-    loss = "log loss", targets = c(1.02, 1.02),
+    loss = "log loss", targets = c(1.02, 1.02), rows = 2000, repeats = 3,
     dtree = function(train, x) {
       type <- if (is.factor(train$y)) "prob" else "response"
       predict(fit_boost(train, 100, 1), x, type = type)
@@ -35,9 +36,10 @@ sections <- list(
 
 # A row per data set, then the geometric mean of the ratios to the peer that is
 # better over all of them.
-quality_table <- function(sets, learners, loss, target) {
+quality_table <- function(sets, section, loss, target) {
+  learners <- Filter(is.function, section)
   losses <- t(vapply(sets, function(data) {
-    vapply(learners, held_out_loss, numeric(1), data)
+    vapply(learners, held_out_loss, numeric(1), data, section$repeats)
   }, numeric(length(learners))))
   best <- 1 + which.min(apply(losses, 2, geometric_mean)[-1])
   ratios <- losses[, 1] / losses[, best]
@@ -56,15 +58,15 @@ quality_table <- function(sets, learners, loss, target) {
   ), "")
 }
 
-sets <- all_public_sets()
-classes <- vapply(sets, function(data) is.factor(data$y), logical(1))
 for (name in chosen_sections(names(sections))) {
   section <- sections[[name]]
-  learners <- Filter(is.function, section)
+  sets <- all_public_sets(section$rows)
+  classes <- vapply(sets, function(data) is.factor(data$y), logical(1))
+  packages <- names(Filter(is.function, section))
   lines <- c(
-    quality_table(sets[classes], learners, section$loss, section$targets[1]),
-    quality_table(sets[!classes], learners, "MSE", section$targets[2]),
-    paste0("Software: ", versions_text(names(learners)), ".")
+    quality_table(sets[classes], section, section$loss, section$targets[1]),
+    quality_table(sets[!classes], section, "MSE", section$targets[2]),
+    paste0("Software: ", versions_text(packages), ".")
   )
   writeLines(lines)
   rewrite_block("bench/quality.md", name, lines)

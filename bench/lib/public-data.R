@@ -24,7 +24,7 @@ public_sets <- list(
 )
 
 # At most `most` rows, in random order.
-public_set <- function(package, name, most = 2000) {
+public_set <- function(package, name, most) {
   frame <- get(data(list = name, package = package, envir = environment()))
   columns <- public_sets[[package]][[name]]
   frame <- as.data.frame(frame)[!is.na(frame[[columns[1]]]), ]
@@ -36,25 +36,29 @@ public_set <- function(package, name, most = 2000) {
   workload(x, frame[[columns[1]]])
 }
 
-all_public_sets <- function() {
+all_public_sets <- function(most) {
   do.call(c, lapply(names(public_sets), function(package) {
     sapply(names(public_sets[[package]]), simplify = FALSE, function(name) {
-      public_set(package, name)
+      public_set(package, name, most)
     })
   }))
 }
 
-# The five-fold cross-validated loss of `learner`, a function of the training
-# data and the held-out predictors that returns predictions.
-held_out_loss <- function(learner, data) {
-  folds <- integer(length(data$y))
-  folds[order(data$y)] <- rep_len(1:5, length(folds))
-  losses <- vapply(1:5, function(fold) {
-    held <- folds == fold
-    train <- workload(data$x[!held, ], data$y[!held])
-    loss(suppressWarnings(learner(train, data$x[held, ])), data$y[held])
-  }, numeric(1))
-  weighted.mean(losses, tabulate(folds))
+# The mean loss of `learner`, a function of the training data and the held-out
+# predictors that returns predictions, over `repeats` five-fold partitions.
+held_out_loss <- function(learner, data, repeats) {
+  rows <- length(data$y)
+  mean(vapply(seq_len(repeats), function(seed) {
+    set.seed(seed)
+    folds <- integer(rows)
+    folds[order(data$y, sample(rows))] <- rep_len(1:5, rows)
+    losses <- vapply(1:5, function(fold) {
+      held <- folds == fold
+      train <- workload(data$x[!held, ], data$y[!held])
+      loss(suppressWarnings(learner(train, data$x[held, ])), data$y[held])
+    }, numeric(1))
+    weighted.mean(losses, tabulate(folds))
+  }, numeric(1)))
 }
 
 geometric_mean <- function(x) {
