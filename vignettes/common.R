@@ -1,0 +1,10 @@
+# The look of every vignette.
+
+knitr::opts_chunk$set(
+  comment = "", fig.width = 7, fig.height = 4, fig.show = "hold", dpi = 120,
+  dev.args = list(pointsize = 10), out.width = "100%",
+  out.extra = 'style="border: none"'
+)
+
+# The index numbers the titles, to list them in reading order.
+options(width = 80, digits = 4, rmarkdown.html_vignette.check_title = FALSE)
