@@ -84,13 +84,15 @@ static int choose(const Search *search, const Ballot *ballot) {
 }
 
 // A training value that is the midpoint but for rounding counts as below it.
+// A cut between quantile bins must stay on their edge.
 static void settle(Worker *worker, const Search *search, Proposal *proposal) {
   settle_split(worker, search, proposal);
   Split *split = &proposal->split;
   const double nudged =
       split->cut +
       2 * DBL_EPSILON * larger(fabs(split->low), fabs(split->high));
-  if (split->kind == SPLIT_CUT && nudged < split->high) {
+  if (split->kind == SPLIT_CUT && nudged < split->high &&
+      !search->problem->codes->columns[split->variable].bins.atomic) {
     split->cut = nudged;
   }
 }

@@ -181,11 +181,11 @@ static size_t select_terms(const Design *design, double cases, size_t *chosen,
 // Newton steps from zero, with a little ridge so that they stay finite. The
 // intercept is coefficient `terms`.
 static void refine_by_logistic(Worker *worker, const Design *design,
-                               const size_t *chosen, size_t terms,
+                               double cases, const size_t *chosen, size_t terms,
                                double *slope) {
   const size_t rows = design->rows;
   const size_t size = terms + 1;
-  const double ridge = 0.01 / (double)rows;
+  const double ridge = 0.01 / cases;
   double *curve = NEW(worker, double, 3 * rows);
   double *miss = curve + rows;
   double *ones = miss + rows;
@@ -270,7 +270,7 @@ Direction direction_fit(Worker *worker, const Search *search,
   const size_t terms = select_terms(&design, cases, chosen, slope);
   if (terms > 1) {
     if (search->problem->response.classes > 0) {
-      refine_by_logistic(worker, &design, chosen, terms, slope);
+      refine_by_logistic(worker, &design, cases, chosen, terms, slope);
     }
     direction = in_user_units(worker, &design, chosen, terms, slope);
   }

@@ -128,6 +128,16 @@ test_that("CHAID bins and merges a number as published", {
   expect_equal(tree_splits(fit$tree)$keys[[1]], c(1.6, 3.8, 4.6, 4.9, 5.3, Inf))
 })
 
+test_that("CHAID lets missing values float as published", {
+  skip_if_not_installed("modeldata")
+  fit <- dtree(
+    species ~ flipper_length_mm, modeldata::penguins,
+    algorithm = "chaid", max_depth = 1, min_split = 30, min_leaf = 10
+  )
+  expect_chaid(fit, c(99, 67, 38, 61, 79), 328.509345, 2.484038e-63)
+  expect_equal(tree_splits(fit$tree)$missing, 4)
+})
+
 test_that("CHAID's likelihood-ratio test is the deviance of the table", {
   observed <- margin.table(Titanic, c(2, 4))
   expected <- outer(rowSums(observed), colSums(observed)) / sum(observed)
