@@ -36,7 +36,7 @@ typedef struct {
 
 // The rows of a small node stay in cache; a large one is better read by column.
 INLINE CodeView codes_view(const Codes *codes, int variable, size_t cases) {
-  if (cases < 512) {
+  if (cases < 4096) {
     return (CodeView){codes->by_row + variable, (size_t)codes->frame->width};
   }
   return (CodeView){codes->by_column + (size_t)variable * codes->frame->rows,

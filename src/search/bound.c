@@ -15,31 +15,47 @@ static void bound_outer_bin(const Search *search, const Cuts *cuts, size_t k,
   const double sum = cuts->sum[k] - cuts->sum[k - 1];
   const double squares = cuts->squares[k] + search->grid.squares_error -
                          mean * (2 * sum - mean * weight);
-  bounds->ends[k] =
+  const double most =
       weight < total ? larger(squares, 0) * total / (total - weight) : INFINITY;
-  bounds->sway[k] = 0;
+  if (bound_reaches(bounds, k, most)) {
+    bounds->ends[k] = most;
+    bounds->sway[k] = 0;
+  }
 }
 
 // A partial sum strays from the line between the bin's ends by at most
-// sqrt(weight * squared deviations) / 2.
+// sqrt(weight * squared deviations) / 2. With two classes D moves furthest by
+// taking all of one class, which is tighter.
 INLINE void bound_moments(const Search *search, const Cuts *cuts,
-                          Bounds *bounds) {
+                          Bounds *bounds, bool two_classes) {
   const Cuts in = *cuts;
   const Bounds out = *bounds;
   const double total = in.total[WEIGHT];
   const double mean = in.total[SUM] / total;
   const double error = search->grid.squares_error;
+  const double side = search->cases.weight == NULL
+                          ? search->problem->min_leaf - COUNT_SLACK
+                          : 0;
+  const Double4 narrowest = ALL4(larger(side * (total - side), 0));
   for (size_t k = 1; k < in.size; k += 4) {
     const Double4 w0 = AT4(in.weight + k - 1);
     const Double4 w1 = AT4(in.weight + k);
     const Double4 d0 = AT4(in.sum + k - 1) - w0 * mean;
     const Double4 d1 = AT4(in.sum + k) - w1 * mean;
     const Double4 sum = AT4(in.sum + k) - AT4(in.sum + k - 1);
-    const Double4 scale = total / MIN4(w0 * (total - w0), w1 * (total - w1));
-    const Double4 spread =
-        (w1 - w0) * (AT4(in.squares + k) + error) - sum * sum;
-    AT4(out.ends + k) = MAX4(d0 * d0, d1 * d1) * scale;
-    AT4(out.sway + k) = MAX4(spread, ALL4(0)) * scale * 0.25;
+    const Double4 width = MIN4(w0 * (total - w0), w1 * (total - w1));
+    const Double4 scale = total / MAX4(width, narrowest);
+    if (two_classes) {
+      const Double4 up = d0 + sum * (1 - mean);
+      const Double4 down = d1 - sum * (1 - mean);
+      AT4(out.ends + k) = MAX4(up * up, down * down) * scale;
+      AT4(out.sway + k) = ALL4(0);
+    } else {
+      const Double4 spread =
+          (w1 - w0) * (AT4(in.squares + k) + error) - sum * sum;
+      AT4(out.ends + k) = MAX4(d0 * d0, d1 * d1) * scale;
+      AT4(out.sway + k) = MAX4(spread, ALL4(0)) * scale * 0.25;
+    }
   }
   const size_t last = in.size - 1;
   if (in.count[0] == 0) {
@@ -135,8 +151,10 @@ VECTORISED Bounds bounds_make(Worker *worker, const Search *search,
     bound_classes(worker, search, cuts, table, &bounds);
   } else if (objective->criterion == CRITERION_ENTROPY) {
     bound_binary_entropy(search, cuts, &bounds);
+  } else if (objective->classes == 2) {
+    bound_moments(search, cuts, &bounds, true);
   } else {
-    bound_moments(search, cuts, &bounds);
+    bound_moments(search, cuts, &bounds, false);
   }
   Double4 ends = {0};
   Double4 sway = {0};
