@@ -58,7 +58,7 @@ with_bindings <- function(code, bindings) {
 
 # Source references hold an environment with the whole of the user's script.
 without_source <- function(code) {
-  if (!is.call(code)) {
+  if (!is.call(code) || !any(c("function", "{") %in% all.names(code))) {
     return(code)
   }
   parts <- lapply(as.list(code), without_source)

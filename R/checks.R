@@ -73,10 +73,36 @@ check_dots <- function(..., .valid = NULL) {
       i = "Give options by name."
     ))
   }
+  meant <- vapply(given, meant_argument, "", setdiff(.valid, "..."))
+  meant <- meant[!is.na(meant)]
+  hints <- paste0(
+    "`", meant, "`", if (length(given) > 1L) paste0(" for `", names(meant), "`")
+  )
   stop_argument(c(
     "Unknown argument{?s} {.arg {given}}.",
-    spelling_hint(given[[1L]], setdiff(.valid, "..."), style = "arg")
+    i = if (length(meant) > 0L) "Did you mean {hints}?"
   ))
+}
+
+# What other tree packages call our arguments.
+foreign_arguments <- c(
+  mtry = "max_features", cp = "cost_complexity", ccp_alpha = "cost_complexity",
+  minbucket = "min_leaf", nodesize = "min_leaf", min_samples_leaf = "min_leaf",
+  min.node.size = "min_split", min_samples_split = "min_split",
+  min_n = "min_split", xval = "folds", interaction.depth = "max_depth",
+  tree_depth = "max_depth", maxnodes = "max_leaves", num_leaves = "max_leaves",
+  max_leaf_nodes = "max_leaves", shrinkage = "learn_rate", eta = "learn_rate",
+  n_estimators = "trees", nrounds = "trees", num.trees = "trees",
+  ntree = "trees", best = "leaves", random_state = "seed", n_jobs = "threads",
+  subsample = "sample_size", bag.fraction = "sample_size", lambda = "l2",
+  sample_weight = "weights", case.weights = "weights", na.action = "missing",
+  distribution = "loss", objective = "loss", data = "newdata", newdata = "data"
+)
+
+# NA if no valid name is near.
+meant_argument <- function(given, valid) {
+  translated <- intersect(foreign_arguments[given], valid)
+  c(translated, nearest_spelling(given, valid), NA_character_)[[1L]]
 }
 
 #' @param given,valid Character vectors.

@@ -87,7 +87,9 @@ number_values <- function(x, class, name) {
   if (inherits(x, "haven_labelled")) {
     return(bare_values(x))
   }
-  if (is.object(x) && (class == "numeric" || is.list(x))) as.double(x) else x
+  # POSIXlt is a list, and a date that is all NA may be logical.
+  is_wrapped <- class == "numeric" || is.list(x) || is.logical(x)
+  if (is.object(x) && is_wrapped) as.double(x) else x
 }
 
 integer64_values <- function(x, name) {

@@ -10,16 +10,20 @@ per_row_arguments <- c("weights", "counts", "subset", "folds")
 #' @param frame Its environment, where the arguments wait.
 #' @noRd
 fit_from_call <- function(kind, call, frame) {
+  # The function may have come through do.call(), lapply() or an alias.
+  if (call_name(call[[1L]]) != "::") {
+    call[[1L]] <- as.name(kind)
+  }
   named <- names(call)[-1L]
   is_data <- named %in% data_arguments
   is_per_row <- named %in% per_row_arguments
   inputs <- read_inputs(named[is_data], frame)
   names(call)[-1L][is_data] <- inputs$names
   given <- check_arguments(mget(named[!is_data & !is_per_row], frame))
-  extras <- lapply(
-    stats::setNames(nm = named[is_per_row]),
-    function(arg) eval(as.call(list(rlang::enquo, as.name(arg))), frame)
-  )
+  extras <- list()
+  for (arg in named[is_per_row]) {
+    extras[[arg]] <- eval(as.call(list(rlang::enquo, as.name(arg))), frame)
+  }
   data <- model_data(inputs$first, inputs$second, extras)
   if (length(extras) > 0L) {
     table <- inputs[[if (inherits(inputs$first, "formula")) 2L else 1L]]
@@ -54,35 +58,31 @@ read_inputs <- function(named, frame) {
     ))
   }
   at <- if (named[[2L]] == "x" || named[[1L]] == "y") 2:1 else 1:2
-  list(first = values[[at[1L]]], second = values[[at[2L]]], names = c("x", "y")[at])
+  values <- values[at]
+  list(first = values[[1L]], second = values[[2L]], names = c("x", "y")[at])
 }
 
 # do.call() puts whole objects in a call, and a formula brings its environment.
 lean_call <- function(call) {
-  if (!is.language(call[[1L]])) {
-    call[[1L]] <- as.name(class_of_fitter(call[[1L]]))
-  }
   for (arg in names(call)[-1L]) {
     value <- call[[arg]]
-    if (rlang::is_quosure(value)) {
-      call[arg] <- list(rlang::quo_squash(value))
-    } else if (inherits(value, "formula")) {
+    if (inherits(value, "quosure")) {
+      value <- rlang::quo_squash(value)
+      call[arg] <- list(value)
+    }
+    if (inherits(value, "formula")) {
       call[[arg]] <- as.call(as.list(value))
     } else if (!is.language(value) && is_bulky(value, arg)) {
       call[[arg]] <- as.name(arg)
     }
   }
-  call
-}
-
-class_of_fitter <- function(fitter) {
-  same <- function(kind) identical(fitter, get(kind))
-  Find(same, names(model_kinds), nomatch = "dtree")
+  without_source(call)
 }
 
 is_bulky <- function(value, arg) {
+  holds_data <- arg %in% c(data_arguments, per_row_arguments, "validation")
   is.data.frame(value) || is.function(value) || arg == "cluster" ||
-    (length(value) > 1L && arg %in% c(data_arguments, per_row_arguments, "validation"))
+    holds_data && length(value) > 1L
 }
 
 #' The code of a per-row argument, if the data's columns are all that it needs
@@ -96,7 +96,7 @@ column_code <- function(quosure, data) {
   }
   needed <- all.vars(code)
   if (length(needed) > 0L && all(needed %in% frame_names(data))) {
-    return(code)
+    return(without_source(code))
   }
   value <- evaluate_extra(quosure, data, "weights")
   column <- extra_column(quosure, value, data)
@@ -125,7 +125,7 @@ fit_model <- function(kind, data, given, call) {
   is_random <- kind == "dforest" || settings$max_features < width ||
     isTRUE(settings$sample_size < 1)
   if (is_random && is.null(settings$seed)) {
-    settings$seed <- as.double(sample.int(.Machine$integer.max, 1L))
+    settings$seed <- resolve_seed(NULL)
   }
   kept <- given[names(given) != "cluster"]
   kept$validation <- validation_setting(given$validation, FALSE)

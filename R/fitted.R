@@ -15,7 +15,8 @@
 #'   `"response"` or `"prob"`.
 #' @param formula. A formula in which `.` stands for that side of the old one.
 #' @param evaluate A flag. If `FALSE`, `update()` returns the new call.
-#' @param ... For `update()`, arguments to change; otherwise empty.
+#' @param ... For `update()`, arguments to change. `fitted()` and `residuals()`
+#'   take none; `nobs()` and `formula()` ignore those that stats passes them.
 #' @return `fitted()` and `residuals()` return a vector, or for probabilities a
 #'   matrix; `nobs()` a number; `formula()` a formula; `update()` a new model.
 #' @examples
@@ -52,7 +53,8 @@ residuals.dtree_model <- function(object, type = "response", ...) {
 #' @export
 nobs.dtree_model <- function(object, ...) {
   check_outline(object)
-  if (is.null(object$training)) object$tree$n[[1L]] else count_cases(object$training)
+  training <- object$training
+  if (is.null(training)) object$tree$n[[1L]] else count_cases(training)
 }
 
 #' @rdname fitted.dtree_model
@@ -77,7 +79,12 @@ update.dtree_model <- function(object, formula. = NULL, ..., # nolint
   call <- as.list(object$call)
   call[names(changes)] <- changes
   call <- as.call(call[!vapply(call, is.null, NA)])
-  if (check_flag(evaluate, "evaluate")) eval(call, parent.frame()) else call
+  if (!check_flag(evaluate, "evaluate")) {
+    return(call)
+  }
+  # The package need not be attached.
+  call[[1L]] <- get(model_kind(object))
+  eval(call, parent.frame())
 }
 
 # update.formula() cannot expand the dot of the old formula without the data.
@@ -109,8 +116,10 @@ training_values <- function(fit, link = FALSE) {
   if (inherits(fit, "dtree")) {
     leaves <- training_leaves(fit)
     value <- t(fit$tree$value)[leaves$node, , drop = FALSE]
-    divided <- length(leaves$row) > length(fit$training$y)
-    return(if (divided) unname(rowsum(value * leaves$share, leaves$row)) else value)
+    if (length(leaves$row) > length(fit$training$y)) {
+      value <- unname(rowsum(value * leaves$share, leaves$row))
+    }
+    return(value)
   }
   value <- if (inherits(fit, "dforest")) fit$oob$value else fit$training$margins
   if (!is.matrix(value) || nrow(value) != length(fit$training$y)) {

@@ -100,10 +100,8 @@ label_cut <- function(text, low, high, labels) {
   above <- names(labels)[match(high, labels)]
   at <- which(!is.na(below) | !is.na(above))
   side <- function(label, code) ifelse(is.na(label), format_number(code), label)
-  text[at] <- paste0(
-    text[at], " (", side(below[at], low[at]), " | ",
-    side(above[at], high[at]), ")"
-  )
+  other <- ifelse(low[at] < high[at], paste(" |", side(above, high)[at]), "")
+  text[at] <- paste0(text[at], " (", side(below, low)[at], other, ")")
   text
 }
 

@@ -10,11 +10,10 @@ stop_formula <- function(message, envir = parent.frame()) {
 #' The predictors that a formula's right side asks for
 #'
 #' @param dot The column names that `.` stands for.
-#' @param names All column names.
 #' @return Parallel vectors: `label`; `call`, a list with `NULL` for a plain
 #'   column; and `named`, false for what only `.` brought in.
 #' @noRd
-formula_predictors <- function(side, dot, names) {
+formula_predictors <- function(side, dot, data) {
   if (identical(side, quote(.))) {
     return(plain_predictors(dot))
   }
@@ -22,9 +21,9 @@ formula_predictors <- function(side, dot, names) {
   labels <- vapply(parts$terms, term_label, "")
   is_call <- vapply(parts$terms, is.call, NA)
   is_dot <- labels == "."
-  absent <- setdiff(labels[!is_call & !is_dot], names)
+  absent <- setdiff(labels[!is_call & !is_dot], frame_names(data))
   if (length(absent) > 0L) {
-    stop_absent(absent, names, "data")
+    stop_absent(absent, data, "data")
   }
   term <- rep.int(seq_along(labels), ifelse(is_dot, length(dot), 1L))
   label <- labels[term]
@@ -91,7 +90,7 @@ is_predictor_term <- function(term, operator) {
       i = "For arithmetic, wrap the term in {.fn I}."
     ))
   }
-  if (operator == "offset") {
+  if (operator == "offset" || identical(term[1L], quote(stats::offset()))) {
     stop_formula(c(
       "The formula cannot hold {.code {term_label(term)}}.",
       i = "Subtract the offset from the response, or make it a predictor."

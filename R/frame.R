@@ -42,18 +42,19 @@ frame_columns <- function(data, wanted, arg) {
   names <- frame_names(data)
   at <- match(wanted, names)
   if (anyNA(at)) {
-    stop_absent(unique(wanted[is.na(at)]), names, arg)
+    stop_absent(unique(wanted[is.na(at)]), data, arg)
   }
   if (anyDuplicated.default(names)) {
     check_distinct_names(names[names %in% wanted], arg)
   }
   if (is.matrix(data)) {
-    return(lapply(at, function(j) unname(data[, j])))
+    return(lapply(at, function(j) `names<-`(data[, j], NULL)))
   }
   `names<-`(.subset(data, at), NULL)
 }
 
-stop_absent <- function(absent, names, arg) {
+stop_absent <- function(absent, data, arg) {
+  names <- frame_names(data)
   # read.csv() turns "unit price" into "unit.price"; other readers do not.
   readable <- names[validEnc(names)]
   renamed <- readable[make.names(readable) == make.names(absent[[1L]])]
@@ -69,10 +70,19 @@ stop_absent <- function(absent, names, arg) {
       i = if (length(names) == 1L && grepl("[;\t]|\\..+\\.", readable[1L])) {
         "Its only column is {.var {names}}. Was the file read with the right
          separator?"
+      },
+      i = if (is_in_first_rows(absent[[1L]], data)) {
+        "That name is among its values. Read the file with its header, and
+         {.arg skip} any lines above the header."
       }
     ),
     "dtree_error_column"
   )
+}
+
+is_in_first_rows <- function(text, data) {
+  holds <- function(x) is.character(x) && text %in% utils::head(x, 20L)
+  is.data.frame(data) && any(vapply(data, holds, NA))
 }
 
 check_distinct_names <- function(names, arg) {

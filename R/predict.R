@@ -21,6 +21,8 @@
 #'   where its probability is at least this. By default the prediction is the
 #'   most probable class, or with `costs` the cheapest; the first on a tie.
 #' @param positive The class that `threshold` is about; by default the second.
+#' @param trees A whole number: predict `newdata` from only the first so many
+#'   trees of a forest, or rounds of boosting.
 #' @inheritParams dtree
 #' @return A value for each row, as `type` says. For a dbplyr table, a lazy
 #'   table with a column `prediction` added, or one for each class's
@@ -31,12 +33,20 @@
 #' predict(fit, flowers)
 #' predict(fit, flowers, type = "prob")
 #' predict(fit, flowers, type = "node")
+#'
+#' # Call a car manual when that is at least 20% likely
+#' boosted <- dboost(am == 1 ~ wt, data = mtcars, trees = 20)
+#' predict(boosted, head(mtcars), threshold = 0.2)
+#' predict(boosted, head(mtcars), type = "prob", trees = 5)
 #' @export
 predict.dtree_model <- function(object, newdata = NULL, type = "response", ...,
                                 threshold = NULL, positive = NULL,
-                                threads = NULL) {
+                                trees = NULL, threads = NULL) {
   check_dots(...)
   check_outline(object)
+  if (!is.null(trees)) {
+    object <- first_trees(object, trees, newdata)
+  }
   classes <- model_classes(object)
   type <- prediction_type(object, type, classes)
   if (!is.null(threshold) || !is.null(positive)) {
@@ -59,6 +69,19 @@ predict.dtree_model <- function(object, newdata = NULL, type = "response", ...,
     predict_values(object, columns, link = type == "link", threads = threads)
   }
   present_values(object, value, type, threshold, positive)
+}
+
+first_trees <- function(fit, trees, newdata) {
+  if (inherits(fit, "dtree") || is.null(newdata)) {
+    stop_argument(
+      "{.arg trees} needs a forest or a boosted model, and {.arg newdata}."
+    )
+  }
+  per_round <- max(length(fit[["base"]]), 1L)
+  most <- model_size(fit) / per_round
+  rounds <- check_number(trees, "trees", 1, most, whole = TRUE)
+  fit$trees <- fit$trees[seq_len(rounds * per_round)]
+  fit
 }
 
 # Turns "response" into "class" where that is what it means.
@@ -149,8 +172,7 @@ inverse_link <- function(fit, margins) {
     return(margins)
   }
   if (ncol(margins) < classes) {
-    second <- 1 / (1 + exp(-margins))
-    return(cbind(1 - second, second))
+    return(1 / (1 + exp(cbind(margins, -margins, deparse.level = 0L))))
   }
   top <- margins[cbind(seq_len(nrow(margins)), max.col(margins, "first"))]
   odds <- exp(margins - top)
@@ -168,7 +190,8 @@ decide <- function(fit, prob, threshold = NULL, positive = NULL) {
     return(call_decide_classes(prob, fit$settings$costs))
   }
   positive <- positive_class(positive, model_classes(fit))
-  c(3L - positive, positive)[1L + (prob[, positive] >= threshold - tie_tolerance)]
+  is_positive <- prob[, positive] >= threshold - tie_tolerance
+  c(3L - positive, positive)[1L + is_positive]
 }
 
 predict_nodes <- function(fit, columns, threads) {

@@ -82,7 +82,7 @@ is_row_index <- function(x, n) {
 check_per_row <- function(x, n, arg) {
   if (!is.atomic(x) || length(x) != n) {
     stop_argument(c(
-      "{.arg {arg}} must have a value for each of the {n} row{?s}, not be
+      "{.arg {arg}} must have a value for each of the {n} row{?s}, but is
        {describe_value(x)}.",
       i = if (is_string(x)) "To use a column, write its name without quotes."
     ))

@@ -69,7 +69,7 @@ formula_job <- function(formula, data) {
   }
   env <- environment(formula) %||% globalenv()
   # Removing its attributes would copy it, recursively.
-  formula <- as.call(list(quote(`~`), formula[[2L]], formula[[3L]]))
+  formula <- without_source(call("~", formula[[2L]], formula[[3L]]))
   if (is.null(data)) {
     data <- workspace_frame(formula, env)
   }
@@ -85,7 +85,7 @@ table_job <- function(x, y) {
   if (is.null(y) || NROW(y) != job$n) {
     stop_data(
       "{.arg y} must have a value for each of the {job$n} row{?s} of {.arg x},
-       not be {describe_value(y)}."
+       but is {describe_value(y)}."
     )
   }
   job$label <- job$label %||% if ("y" %in% job$names) ".y" else "y"
@@ -125,7 +125,7 @@ wanted_predictors <- function(job, reserved) {
   response <- job$formula[[2L]]
   dot <- job$names[!job$names %in% c(all.vars(response), reserved)]
   side <- if (is.null(job$formula)) quote(.) else job$formula[[3L]]
-  wanted <- formula_predictors(side, dot, job$names)
+  wanted <- formula_predictors(side, dot, job$data)
   check_limit(length(wanted$label), "predictors", job$arg)
   if (any(wanted$named) && term_label(response) %in% wanted$label) {
     stop_formula(

@@ -136,8 +136,8 @@ screen_numbers <- function(column) {
 }
 
 report_text <- function(column, what, examples, cure) {
-  found <- "{.var {column$name}} is text, but mostly holds {what}:
-            {quote_some(examples)}."
+  found <- "{.var {column$name}} is text, but mostly holds {what}."
+  cure <- c(x = "It has {quote_some(examples)}.", cure)
   intent <- c(i = "If these are categories or ids, say so with {.fn factor}.")
   if (length(column$levels) > text_number_limit) {
     stop_data(c(found, cure, intent), "dtree_error_text")

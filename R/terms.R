@@ -10,7 +10,6 @@
 #'   a description of each column that it reads.
 #' @noRd
 learn_term <- function(code, label, data, rows, env) {
-  code <- without_source(code)
   names <- frame_names(data)
   free <- free_names(code)$values
   used <- intersect(free, names)
@@ -33,7 +32,7 @@ check_outside <- function(outside, used, env, data, label) {
   n <- frame_rows(data, "data")
   absent <- outside[!vapply(outside, exists, NA, envir = env)]
   if (length(absent) > 0L) {
-    stop_absent(absent, frame_names(data), "data")
+    stop_absent(absent, data, "data")
   }
   per_row <- vapply(outside, function(name) {
     value <- get(name, env)

@@ -9,7 +9,8 @@ engine_data <- function(fit, columns, cases) {
   weights <- cases$weights
   by_class <- class_multipliers(fit)
   if (!is.null(by_class)) {
-    weights <- by_class[cases$y] * if (is.null(weights)) 1 else weights / max(weights)
+    weights <- if (is.null(weights)) 1 else weights / max(weights)
+    weights <- weights * by_class[cases$y]
   }
   list(
     columns = columns, rows = length(cases$y), y = cases$y,
@@ -103,7 +104,9 @@ divide_rows <- function(fit, columns, validation) {
   if (is.null(share) || count_cases(training) < 2) {
     return(list(
       grow = engine_data(fit, columns, training), held_out = FALSE,
-      validation = if (!is.null(dim(validation))) validation_data(fit, validation)
+      validation = if (!is.null(dim(validation))) {
+        validation_data(fit, validation)
+      }
     ))
   }
   copies <- training$counts %||% rep.int(1, length(training$y))
@@ -111,7 +114,8 @@ divide_rows <- function(fit, columns, validation) {
   part <- function(copies) {
     at <- which(copies > 0)
     counts <- if (!is.null(training$counts)) copies[at]
-    engine_data(fit, take_columns(columns, at), take_cases(training, at, counts))
+    cases <- take_cases(training, at, counts)
+    engine_data(fit, take_columns(columns, at), cases)
   }
   list(grow = part(copies - held), validation = part(held), held_out = TRUE)
 }

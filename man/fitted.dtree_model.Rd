@@ -24,7 +24,8 @@
 \item{type}{As in \link[=predict.dtree_model]{predict()}; for \code{residuals()},
 \code{"response"} or \code{"prob"}.}
 
-\item{...}{For \code{update()}, arguments to change; otherwise empty.}
+\item{...}{For \code{update()}, arguments to change. \code{fitted()} and \code{residuals()}
+take none; \code{nobs()} and \code{formula()} ignore those that stats passes them.}
 
 \item{formula.}{A formula in which \code{.} stands for that side of the old one.}
 

@@ -11,6 +11,7 @@
   ...,
   threshold = NULL,
   positive = NULL,
+  trees = NULL,
   threads = NULL
 )
 }
@@ -40,6 +41,9 @@ most probable class, or with \code{costs} the cheapest; the first on a tie.}
 
 \item{positive}{The class that \code{threshold} is about; by default the second.}
 
+\item{trees}{A whole number: predict \code{newdata} from only the first so many
+trees of a forest, or rounds of boosting.}
+
 \item{threads}{A whole number. By default \code{getOption("dtree.threads")}, or
 else the available cores up to 8. Small work, and a forked process, use one.}
 }
@@ -58,4 +62,9 @@ flowers <- iris[c(1, 51, 101), ]
 predict(fit, flowers)
 predict(fit, flowers, type = "prob")
 predict(fit, flowers, type = "node")
+
+# Call a car manual when that is at least 20\% likely
+boosted <- dboost(am == 1 ~ wt, data = mtcars, trees = 20)
+predict(boosted, head(mtcars), threshold = 0.2)
+predict(boosted, head(mtcars), type = "prob", trees = 5)
 }
