@@ -2,6 +2,8 @@
 # library of its own in R_LIBS, and fails at its first failing command.
 
 export LANG=C.UTF-8
+# The compiler's command lines would bury its warnings.
+export MAKEFLAGS=--silent
 
 # The tests of code that is all R, which a different C build cannot affect.
 r_only='^(adapter|caret|chart|code|export|mlr3|parsnip|plot|readers|sql)'
@@ -84,9 +86,9 @@ step_serial() {
 
 step_valgrind() {
   install_with 'CFLAGS = -g -O1'
-  R --no-echo --vanilla --file=tools/exercise.R --debugger=valgrind \
-    --debugger-args='--error-exitcode=1 --leak-check=full
-      --show-leak-kinds=definite --errors-for-leak-kinds=definite'
+  VALGRIND_OPTS='--error-exitcode=1 --leak-check=full --show-leak-kinds=definite
+    --errors-for-leak-kinds=definite' \
+    R --debugger=valgrind --no-echo --vanilla --file=tools/exercise.R
 }
 
 step_gctorture() {

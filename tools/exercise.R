@@ -3,15 +3,19 @@
 
 library(dtree)
 
-# Gives the package's functions a .Call() that tortures only while it runs, as
-# torturing the R code around it would take hours.
-torture_calls <- function(namespace) {
+tortured <- "--gctorture" %in% commandArgs()
+called <- new.env()
+
+# Gives the package's functions a .Call() that notes the routine, and tortures
+# only while that runs, as torturing the R code around it would take hours.
+watch_calls <- function(namespace) {
   scope <- new.env(parent = namespace)
-  scope$.Call <- function(...) {
+  scope$.Call <- function(routine, ...) {
+    called[[routine$name]] <- TRUE
     list(...)
-    gctorture(TRUE)
+    gctorture(tortured)
     on.exit(gctorture(FALSE))
-    .Call(...)
+    .Call(routine, ...)
   }
   for (name in ls(namespace)) {
     fun <- namespace[[name]]
@@ -24,11 +28,8 @@ torture_calls <- function(namespace) {
   }
 }
 
-tortured <- "--gctorture" %in% commandArgs()
-if (tortured) {
-  invisible(compiler::enableJIT(0))
-  torture_calls(asNamespace("dtree"))
-}
+invisible(compiler::enableJIT(0))
+watch_calls(asNamespace("dtree"))
 
 set.seed(1)
 n <- 200
@@ -64,9 +65,15 @@ for (path in c("table", if (!tortured) "sorted")) {
     fit
   })
 }
+labelled <- cbind(x, y = class)
 invisible(list(
-  dt_prune(fits[[1]], leaves = 2), dt_entropy(class),
-  dt_splits(fits[[3]], cbind(x, y = class)),
-  dt_explain(fits[[2]], x[1:3, ]), dt_explain(fits[[10]], x[1:3, ])
+  dt_prune(fits[[1]], leaves = 2), dt_complexity(fits[[3]]), dt_entropy(class),
+  dt_splits(fits[[3]], labelled), dt_nodes(dt_tree(fits[[10]], 1)),
+  dt_explain(fits[[2]], x[1:3, ]), dt_explain(fits[[10]], x[1:3, ]),
+  dt_cv(fits[[3]], labelled, folds = 2)
 ))
-cat("Exercised", length(fits), "models\n")
+
+routines <- names(getDLLRegisteredRoutines("dtree")$.Call)
+missed <- setdiff(routines, names(called))
+if (length(missed) > 0) stop("never called: ", toString(missed))
+cat("Exercised", length(fits), "models and", length(routines), "routines\n")
