@@ -54,17 +54,18 @@ is_fractional <- function(fit) {
 #' @param splits The result of [tree_splits()].
 #' @param split,branch Parallel integer vectors. Surrogates are welcome, and
 #'   branch 0 is one that no known value takes.
+#' @param value A number in each range, which the rounded bounds must admit too.
 #' @return A list of vectors parallel to them: `variable` (`NA` if linear) and
 #'   its `name`; the bounds in `above < x <= upto`, `NA` where there is none,
 #'   and their texts `above_text` and `upto_text`; `codes`, a list of level
 #'   codes that is `NULL` where the bounds apply; and `none`, `TRUE` where only
 #'   missing values take the branch.
 #' @noRd
-branch_ranges <- function(schema, splits, split, branch) {
+branch_ranges <- function(schema, splits, split, branch, value = NA_real_) {
   ranges <- branch_bounds(splits, split, branch)
   ranges$name <- split_names(schema, splits, split)
-  ranges$above_text <- bound_text(schema, splits, split, ranges$above)
-  ranges$upto_text <- bound_text(schema, splits, split, ranges$upto)
+  ranges$above_text <- bound_text(schema, splits, split, ranges$above, value)
+  ranges$upto_text <- bound_text(schema, splits, split, ranges$upto, value)
   ranges
 }
 
@@ -79,10 +80,7 @@ branch_bounds <- function(splits, split, branch) {
     codes = vector("list", length(split)), none = logical(length(split))
   )
   keyed <- which(kind %in% c("levels", "intervals"))
-  held <- Map(
-    function(targets, branch) which(targets == branch),
-    splits$targets[split[keyed]], branch[keyed]
-  )
+  held <- branch_entries(splits, split[keyed], branch[keyed])
   ranges$none[keyed] <- lengths(held) == 0L
   keys <- splits$keys[split[keyed]]
   set <- kind[keyed] == "levels"
@@ -96,6 +94,24 @@ branch_bounds <- function(splits, split, branch) {
   ranges$above[ranges$none] <- NA
   ranges$upto[ranges$upto %in% Inf] <- NA
   ranges
+}
+
+# Which of its split's entries lead to each branch, in one pass over them all.
+branch_entries <- function(splits, split, branch) {
+  distinct <- unique(split)
+  sizes <- lengths(splits$targets[distinct])
+  wanted <- branch_key(splits, split, branch)
+  pairs <- unique(wanted)
+  entries <- branch_key(
+    splits, rep.int(distinct, sizes), unlist(splits$targets[distinct])
+  )
+  owner <- factor(match(entries, pairs), seq_along(pairs))
+  unname(split(sequence(sizes), owner))[match(wanted, pairs)]
+}
+
+# One number for each pair of a split and a branch.
+branch_key <- function(splits, split, branch) {
+  split + as.double(branch) * length(splits$kind)
 }
 
 # Bounds with a flag `missing`, and the `codes` of every level that they admit.
@@ -122,7 +138,10 @@ accepted_codes <- function(schema, splits, split, ranges) {
       outside <- every <= ranges$above[i] | every > ranges$upto[i]
       return(every[!ranges$none[i] & !outside %in% TRUE])
     }
-    unseen <- ranges$missing[i] & !every %in% splits$keys[[split[i]]]
+    if (!ranges$missing[i]) {
+      return(as.integer(ranges$codes[[i]]))
+    }
+    unseen <- !every %in% splits$keys[[split[i]]]
     every[unseen | every %in% ranges$codes[[i]]]
   }))
 }
@@ -135,20 +154,46 @@ interval_bounds <- function(keys, held) {
   c(c(NA, keys)[held[1L]], keys[held[length(held)]])
 }
 
-# A cut may be rounded within its gap; any other bound has to be exact.
-bound_text <- function(schema, splits, split, bound) {
+bound_text <- function(schema, splits, split, bound, value) {
   text <- rep(NA_character_, length(bound))
   has <- which(!is.na(bound))
   if (length(has) == 0L) {
     return(text)
   }
+  value <- rep_len(value, length(bound))[has]
   split <- split[has]
   bound <- bound[has]
-  gap <- which(splits$cut[split] == bound & !is.na(splits$low[split]))
-  low <- replace(bound, gap, splits$low[split[gap]])
-  high <- replace(bound, gap, splits$high[split[gap]])
+  gap <- bound_gaps(splits, split, bound)
+  low <- pmax(gap$low, replace(value, value > bound, NA), na.rm = TRUE)
+  high <- pmin(gap$high, replace(value, value <= bound, NA), na.rm = TRUE)
   text[has] <- format_cut(schema, splits$variable[split], bound, low, high)
   text
+}
+
+#' How far some bounds may be rounded
+#'
+#' @return A list of `low` and `high`: the training values on either side, or
+#'   the bound itself where they are not known.
+#' @noRd
+bound_gaps <- function(splits, split, bound) {
+  low <- high <- bound
+  cut <- which(splits$cut[split] == bound & !is.na(splits$low[split]))
+  low[cut] <- splits$low[split[cut]]
+  high[cut] <- splits$high[split[cut]]
+
+  # An ensemble keeps no gaps, so its cuts get seven digits, or six decimals if
+  # that is more.
+  bare <- cut[low[cut] == high[cut] & is.finite(bound[cut])]
+  slack <- pmin(2 * abs(signif(bound[bare], 7L) - bound[bare]), 1e-6)
+  low[bare] <- low[bare] - slack
+  high[bare] <- high[bare] + slack
+
+  closed <- setdiff(which(!is.na(bound)), cut)
+  following <- vapply(closed, function(i) {
+    splits$fills[[split[i]]][match(bound[i], splits$keys[[split[i]]])]
+  }, 0)
+  high[closed] <- pmax(bound[closed], following, na.rm = TRUE)
+  list(low = low, high = high)
 }
 
 #' Name what some splits test
@@ -233,7 +278,7 @@ level_lists <- function(schema, variable, codes, max_levels) {
 
 # Quotes only the levels that could be misread in a list.
 level_labels <- function(levels) {
-  unclear <- grepl("^$|^\\s|\\s$|,|^(not )?missing$", levels)
+  unclear <- grepl("^$|^\\s|\\s$|,|^(NA|(not )?missing)$", levels)
   replace(levels, unclear, paste0("\"", levels[unclear], "\""))
 }
 

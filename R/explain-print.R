@@ -2,9 +2,11 @@
 #' @param x The result of `dt_explain()`.
 #' @param max_rows How many rows' explanations to print.
 #' @param max_variables How many of each row's largest SHAP values to print.
+#' @param max_steps How many steps of each row's path to print.
 #' @export
-print.dt_explanation <- function(x, max_rows = 5, max_variables = 10, ...) {
-  parts <- if (has_columns(x, c("row", "variable", "value", "contribution"))) {
+print.dt_explanation <- function(x, max_rows = 5, max_variables = 10,
+                                 max_steps = 30, ...) {
+  parts <- if (has_columns(x, attr(x, "about")$columns %||% NA)) {
     leading_explanations(x, check_shown(max_rows, "max_rows"))
   }
   if (length(parts) == 0L) {
@@ -12,13 +14,22 @@ print.dt_explanation <- function(x, max_rows = 5, max_variables = 10, ...) {
   }
   check_dots(...)
   max_variables <- check_shown(max_variables, "max_variables")
-  blocks <- lapply(parts, explanation_lines, attr(x, "about"), max_variables)
+  max_steps <- check_shown(max_steps, "max_steps")
+  most <- if (is.null(x[["route"]])) max_variables else max_steps
+  blocks <- lapply(parts, explanation_lines, attr(x, "about"), most)
+  divided <- any(unlist(lapply(parts, `[[`, "share")) < 1)
   hidden <- sum(is.na(x$variable)) - length(parts)
   writeLines(c(
     unlist(blocks, use.names = FALSE)[-1L],
     note_lines(
       more_line(hidden, "explanation"),
-      if (hidden > 0L) "Raise `max_rows`, or use as.data.frame() or as.matrix()."
+      if (hidden > 0L) "Raise `max_rows`, or use as.data.frame().",
+      if (divided) {
+        paste(
+          "A divided row lists every branch that it enters, and each change is",
+          "weighted by its share there."
+        )
+      }
     )
   ))
   invisible(x)
@@ -42,7 +53,7 @@ leading_explanations <- function(x, count) {
   })
 }
 
-explanation_lines <- function(part, about, max_variables) {
+explanation_lines <- function(part, about, most) {
   class <- as.character(part[["class"]][1L])
   total <- sum(part$contribution)
   is_probability <- length(class) > 0L && !about$link
@@ -62,16 +73,26 @@ explanation_lines <- function(part, about, max_variables) {
   } else {
     about$response
   }
-  title <- sprintf("Row %d: %s = %s", part$row[1L], subject, show(total))
+  row <- part$row[1L]
+  title <- paste0(
+    "Row ", format_index(row), row_name_text(about$names[row], row), ": ",
+    sprintf("predicts %s, with ", about$predicted[row]),
+    subject, " = ", show(total)
+  )
   section_lines(title, if (is.null(part[["route"]])) {
-    shap_table(part, show, max_variables)
+    shap_table(part, show, most)
   } else {
-    path_table(part, show, subject)
+    path_table(part, show, subject, most)
   })
 }
 
-path_table <- function(part, show, subject) {
-  condition <- replace(part$condition, 1L, "all rows")
+row_name_text <- function(name, row) {
+  if (isTRUE(name != format_index(row))) sprintf(" (\"%s\")", name)
+}
+
+path_table <- function(part, show, subject, max_steps) {
+  hidden <- part$contribution[-seq_len(min(max_steps + 1, nrow(part)))]
+  part <- part[seq_len(nrow(part) - length(hidden)), ]
   why <- ifelse(
     is.na(part$surrogate), part$route, paste("surrogate", part$surrogate)
   )
@@ -79,15 +100,20 @@ path_table <- function(part, show, subject) {
   why[shared] <- paste(format_percent(part$share[shared]), "of the row")
   columns <- list(
     node = format_index(part$node),
-    condition = shorten(condition, 36L),
-    value = c("", shorten(missing_as_word(part$value[-1L]), 24L)),
+    condition = replace(part$condition, 1L, "all rows"),
+    value = c("", value_words(part$value[-1L])),
     change = c("", show(part$contribution[-1L], sign = TRUE)),
     show(part$prediction),
     route = replace(why, part$route %in% c("baseline", "observed"), "")
   )
   names(columns)[5L] <- subject
+  if (length(hidden) > 0L) {
+    rest <- sprintf("(%s)", count_of(length(hidden), "more step"))
+    columns <- Map(c, columns, c("", rest, "", show(sum(hidden), TRUE), "", ""))
+  }
   if (!any(nzchar(columns[[6L]]))) columns[[6L]] <- NULL
-  table_lines(columns, left = c("condition", "route"))
+  words <- c("condition", "route")
+  table_lines(columns, left = words, squeeze = c(words, "value"))
 }
 
 shap_table <- function(part, show, max_variables) {
@@ -100,20 +126,15 @@ shap_table <- function(part, show, max_variables) {
       "(baseline)", part$variable[top],
       if (length(rest) > 0L) paste0("(", count_of(length(rest), "other"), ")")
     ),
-    value = c("", missing_as_word(part$value[top]), rep("", length(others))),
+    value = c("", value_words(part$value[top]), rep("", length(others))),
     contribution = c(
       show(part$contribution[1L]),
       show(c(part$contribution[top], others), sign = TRUE)
     )
   )
-  table_lines(columns, left = "variable")
+  table_lines(columns, left = "variable", squeeze = c("variable", "value"))
 }
 
-missing_as_word <- function(text) {
-  replace(text, is.na(text), "NA")
-}
-
-shorten <- function(text, width) {
-  long <- screen_width(text) > width
-  replace(text, long, paste0(strtrim(text[long], width - 3L), "..."))
+value_words <- function(text) {
+  replace(level_labels(text), is.na(text), "NA")
 }

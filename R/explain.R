@@ -18,6 +18,10 @@
 #' | `"unseen level"` | takes that route, as its level is new to the split |
 #' | `"fractional"` | has no usable value, and goes down every branch in part |
 #'
+#' At a linear split, `value` is the weighted sum, and `"missing"` says that a
+#' stored value stood in for one of its terms. A condition gets as many digits
+#' as it takes for the row's value to meet it.
+#'
 #' @section Forests and boosting:
 #' The contributions are path-dependent SHAP values: the Shapley values of the
 #' game in which an unknown predictor sends a row down every branch, in
@@ -72,41 +76,51 @@ dt_explain <- function(fit, newdata, ..., class = NULL, threads = NULL) {
   }
   if (!is.null(threads)) check_threads(threads)
   columns <- model_columns(fit, newdata)
-  targets <- explained_targets(fit, columns, class)
+  classes <- model_classes(fit)
+  predicted <- if (!is.null(classes)) {
+    decide(fit, predict_values(fit, columns, threads = threads))
+  }
+  targets <- explained_targets(classes, attr(columns, "rows"), class, predicted)
   shown <- function(variable, rows) {
     value_text(fit$schema, newdata, columns, variable, rows)
   }
-  is_tree <- inherits(fit, "dtree")
-  lines <- if (is_tree) {
+  lines <- if (inherits(fit, "dtree")) {
     path_steps(fit, columns, targets, shown)
   } else {
     shap_lines(fit, columns, targets, shown, threads)
   }
-  classes <- model_classes(fit)
   keys <- list(row = targets$row[lines$target])
   if (!is.null(classes)) {
     keys$class <- class_factor(targets$output[lines$target], classes)
   }
+  response <- if (is_boosted_tree(fit)) "margin" else fit$schema$response$name
+  table <- list2DF(c(keys, lines[names(lines) != "target"]))
   structure(
-    list2DF(c(keys, lines[names(lines) != "target"])),
+    table,
     class = c("dt_explanation", "data.frame"),
     about = list(
-      response = fit$schema$response$name, link = inherits(fit, "dboost"),
+      response = response,
+      link = inherits(fit, "dboost"), predicted = classes[predicted],
+      names = given_row_names(newdata), columns = names(table),
       sizes = tabulate(lines$target, length(targets$row)), targets = targets
     )
   )
 }
 
+given_row_names <- function(data) {
+  if (!is.data.frame(data) || .row_names_info(data) > 0L) rownames(data)
+}
+
 #' What to explain
 #'
+#' @param predicted The index of each row's predicted class.
 #' @return Parallel vectors, ordered by row: `row`, and `output`, the index of a
 #'   class, or 1 in regression.
 #' @noRd
-explained_targets <- function(fit, columns, class) {
-  classes <- model_classes(fit)
-  rows <- seq_len(attr(columns, "rows"))
+explained_targets <- function(classes, count, class, predicted) {
+  rows <- seq_len(count)
   if (is.null(class) && length(classes) > 2L) {
-    return(list(row = rows, output = decide(fit, predict_values(fit, columns))))
+    return(list(row = rows, output = predicted))
   }
   output <- if (is.null(class)) {
     max(length(classes), 1L)
@@ -152,29 +166,32 @@ value_text <- function(schema, newdata, columns, variable, rows) {
   replace(text, is.na(x), replace(as.character(given), is.na(given), NA))
 }
 
+#' @rdname dt_explain
 #' @export
 as.matrix.dt_explanation <- function(x, ...) {
   check_dots(...)
   if (!has_columns(x, c("row", "variable", "contribution"))) {
     return(NextMethod())
   }
-  key <- explanation_keys(x)
-  rows <- unique(key)
+  key <- x$row + as.double(x[["class"]] %||% 0) * max(x$row, 0L)
+  first <- which(!duplicated(key))
+  rows <- key[first]
   variables <- c(NA, unique(x$variable[!is.na(x$variable)]))
   cell <- match(key, rows) + (match(x$variable, variables) - 1L) * length(rows)
+  names <- explanation_names(x$row[first], x[["class"]][first])
   totals <- matrix(
     total_by_code(cell, x$contribution, length(rows) * length(variables)),
     length(rows), length(variables),
-    dimnames = list(rows, variables)
+    dimnames = list(names, variables)
   )
   structure(totals[, -1L, drop = FALSE], baseline = unname(totals[, 1L]))
 }
 
-# A name for each line's row and class, such as "3" or "3: setosa".
-explanation_keys <- function(x) {
-  if (is.null(x[["class"]])) {
-    format_index(x$row)
+# A name for each row and class, such as "3" or "3: setosa".
+explanation_names <- function(row, class) {
+  if (is.null(class)) {
+    format_index(row)
   } else {
-    sprintf("%d: %s", x$row, as.character(x$class))
+    sprintf("%d: %s", row, as.character(class))
   }
 }

@@ -14,6 +14,7 @@ permutation_importance <- function(fit, data, metric, repeats, seed) {
       i = "Give rows that the model has not seen, or a forest's training data."
     ))
   }
+  check_scorable(fit)
   scoring <- new_scoring(fit)
   metric <- check_metric(metric, scoring)
   repeats <- check_number(repeats, "repeats", 1, 1e4, whole = TRUE)
@@ -46,23 +47,28 @@ plain_trial <- function(fit, data) {
 # NULL unless `data` holds a forest's training rows, which is when it gives both
 # the training response and the stored out-of-bag predictions.
 out_of_bag_trial <- function(fit, data) {
+  if (!inherits(fit, "dforest")) {
+    return(NULL)
+  }
   training <- fit$training
-  rows <- training$rows %||% seq_along(training$y)
-  if (!inherits(fit, "dforest") || max(rows) > nrow(data)) {
-    return(NULL)
+  y <- schema_response(fit$schema, data)
+  # The frame that the forest was given, or only the subset that it grew on.
+  for (rows in list(training$rows, which(!is.na(y)))) {
+    if (length(rows) == length(training$y) &&
+          isTRUE(all(y[rows] == training$y))) {
+      return(matched_trial(fit, model_columns(fit, take_rows(data, rows))))
+    }
   }
-  data <- take_rows(data, rows)
-  if (!isTRUE(all(schema_response(fit$schema, data) == training$y))) {
-    return(NULL)
-  }
-  columns <- model_columns(fit, data)
+}
+
+matched_trial <- function(fit, columns) {
   value <- predict_values(fit, columns, out_of_bag = TRUE)
   scored <- which(!is.na(value[, 1L]))
   same <- isTRUE(all.equal(c(value), c(fit$oob$value), tolerance = 1e-10))
   if (same && length(scored) > 0L) {
     list(
-      cases = take_cases(training, scored), columns = columns, scored = scored,
-      counts = training$counts, out_of_bag = TRUE
+      cases = take_cases(fit$training, scored), columns = columns,
+      scored = scored, counts = fit$training$counts, out_of_bag = TRUE
     )
   }
 }

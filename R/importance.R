@@ -1,5 +1,8 @@
 #' How much each predictor matters
 #'
+#' Ranks the predictors of a tree, a forest or a boosted model. The result has a
+#' [plot()][plot.dt_importance] method.
+#'
 #' @section Methods:
 #' * `"impurity"`: each predictor's share of the impurity that the model's
 #'   splits remove, or in boosting, of the loss. A surrogate is credited with
@@ -10,7 +13,7 @@
 #' * `"permutation"`: how much worse `metric` becomes on `data` when the
 #'   predictor's values are shuffled. Use rows that the model has not seen. A
 #'   forest that is given its own training data scores each row with only the
-#'   trees for which it was out of bag.
+#'   trees for which it was out of bag, and the printout says so.
 #'
 #' Correlated predictors share their importance under every method, so a low
 #' value does not show that a predictor is unrelated to the response.
@@ -99,9 +102,13 @@ split_importance <- function(fit) {
   as.double(tabulate(as.integer(unlist(used)), count))
 }
 
+#' @rdname dt_importance
+#' @param x The result of `dt_importance()`.
+#' @param max_rows How many predictors to print.
 #' @export
 print.dt_importance <- function(x, max_rows = 30, ...) {
-  if (is.null(attr(x, "method")) || !has_columns(x, c("variable", "importance"))) {
+  needed <- c("variable", "importance")
+  if (is.null(attr(x, "method")) || !has_columns(x, needed)) {
     return(NextMethod())
   }
   check_dots(...)
@@ -132,11 +139,12 @@ importance_lines <- function(x, max_rows) {
       format_column(values, like = if (largest > 1e-300) largest else 1)
     }
   )
-  blocks <- round(20 * pmax(x$importance, 0, na.rm = TRUE) / largest)
+  longest <- min(20, cli::console_width() %/% 4)
+  blocks <- round(longest * pmax(x$importance, 0, na.rm = TRUE) / largest)
   columns <- c(
     list(variable = x$variable),
     lapply(x[intersect(c("importance", "sd"), names(x))], show),
     list(" " = strrep(glyphs()$bar, blocks))
   )
-  table_lines(columns, left = c("variable", " "), max_rows)
+  table_lines(columns, left = c("variable", " "), max_rows, "variable")
 }

@@ -1,16 +1,19 @@
 # Draws a tree as an indented outline, folding what does not fit.
 
 # The narrowest that the text of a condition is ever wrapped.
-outline_least_room <- 24L
+outline_least_room <- 12L
+
+# The room for a condition that indenting tries to leave.
+outline_usual_room <- 20L
 
 #' Choose the nodes of an outline
 #'
 #' @param nodes The result of [tree_nodes()].
 #' @param top The node to start from.
 #' @param max_depth,max_leaves Limits on the part shown. Larger nodes are opened
-#'   first, and `top` whatever its number of branches.
-#' @return A list: `node`, the nodes to show, and `folded`, the number of leaves
-#'   hidden under each.
+#'   first, and `top` always, if only to its largest branches.
+#' @return A list: `node`, the nodes to show; `folded`, the number of leaves
+#'   hidden under each; and `omitted`, the number of branches of `top` left out.
 #' @noRd
 fold_outline <- function(nodes, top, max_depth, max_leaves) {
   within <- top:nodes$last[top]
@@ -21,9 +24,13 @@ fold_outline <- function(nodes, top, max_depth, max_leaves) {
     open <- open_largest(nodes, which(open), max_leaves)
   }
   shown <- within[within == top | open[nodes$parent[within]]]
+  branches <- shown[nodes$parent[shown] %in% top]
+  place <- rank(-nodes$n[branches], ties.method = "first")
+  omitted <- branches[place > max_leaves]
+  shown <- setdiff(shown, omitted)
   leaves <- cumsum(nodes$leaf)
   below <- leaves[nodes$last[shown]] - leaves[shown]
-  list(node = shown, folded = below * !open[shown])
+  list(node = shown, folded = below * !open[shown], omitted = length(omitted))
 }
 
 open_largest <- function(nodes, candidates, max_leaves) {
@@ -51,10 +58,12 @@ open_largest <- function(nodes, candidates, max_leaves) {
 #' @noRd
 outline_lines <- function(nodes, shown, labels, figures) {
   ids <- pad(c("node", format_index(shown)), right = TRUE)
-  room <- cli::console_width() - nchar(ids[1L]) - max(screen_width(figures)) - 4L
-  guides <- outline_guides(nodes, shown, max(4L, (room - 20L) %/% 3L))
-  pieces <- wrap_lines(
-    printable(labels), pmax(room - screen_width(guides$first), outline_least_room)
+  taken <- nchar(ids[1L]) + max(screen_width(figures)) + 4L
+  room <- cli::console_width() - taken
+  guides <- outline_guides(nodes, shown, deepest_indent(nodes, shown, room))
+  pieces <- wrap_labels(
+    printable(labels),
+    pmax(room - screen_width(guides$first), outline_least_room)
   )
   owner <- rep(seq_along(shown), lengths(pieces))
   first <- !duplicated(owner)
@@ -63,12 +72,30 @@ outline_lines <- function(nodes, shown, labels, figures) {
   )
   # The header comes first, and a wrapped line has no number and no figures.
   own <- c(1L, ifelse(first, owner + 1L, length(ids) + 1L))
-  width <- min(max(screen_width(body), 9L), max(room, 2L * outline_least_room))
+  # One long word pushes out its own figures, and not everyone's.
+  most <- max(room, screen_width(guides$rest) + outline_least_room)
+  width <- min(max(screen_width(body), 9L), most)
   lines <- paste(
     pad(c(ids, "")[own]), pad(c("condition", body), width), c(figures, "")[own],
     sep = "  "
   )
   trimws(lines, "right")
+}
+
+# Later lines are indented by two, so a label that wraps has that much less.
+wrap_labels <- function(labels, room) {
+  wraps <- screen_width(labels) > room
+  wrap_lines(labels, room - 2L * wraps, condition_breaks)
+}
+
+# Leaves room for a condition, and for the depth if some lines must state it.
+deepest_indent <- function(nodes, shown, room) {
+  depths <- nodes$depth[shown]
+  spare <- room - outline_usual_room
+  if (3L * diff(range(depths)) > spare) {
+    spare <- spare - nchar(sprintf("[%d] ", max(depths)))
+  }
+  max(4L, spare %/% 3L)
 }
 
 #' The lines that join each node to its parent

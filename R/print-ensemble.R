@@ -41,7 +41,8 @@ print_ensemble <- function(fit, ..., error_line) {
   check_dots(..., .valid = character())
   check_model(fit)
   writeLines(c(
-    ensemble_header(fit), "", paragraphs(c(error_line(fit), leaders_line(fit))),
+    ensemble_header(fit), "",
+    paragraphs(c(error_line(fit), leaders_line(fit)), list_breaks),
     note_lines(response_notes(fit))
   ))
   invisible(fit)

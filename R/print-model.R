@@ -8,15 +8,14 @@ algorithm_labels <- c(cart = "CART", c45 = "C4.5", id3 = "ID3", chaid = "CHAID")
 #' @param facts Phrases about its size.
 #' @noRd
 model_header <- function(fit, kind, facts) {
-  training <- fit$training
-  rows <- sum(training$counts %||% length(training$y))
+  rows <- count_cases(fit$training)
   predictors <- length(fit$schema$predictors$name)
   facts <- c(
     if (rows > 0) count_of(rows, "row"), count_of(predictors, "predictor"), facts
   )
   c(
     cli::style_bold(paragraphs(paste(kind, "for", fit$schema$response$name))),
-    paragraphs(paste(facts, collapse = ", "))
+    paragraphs(paste(facts, collapse = ", "), list_breaks)
   )
 }
 
@@ -47,6 +46,9 @@ tree_header <- function(fit) {
 }
 
 pruning_phrase <- function(fit) {
+  if (length(fit$grown$n) == 1L) {
+    return(NULL)
+  }
   switch(fit$settings$prune,
     cost_complexity = paste(
       "pruned at cost_complexity", format_number(fit$settings$cost_complexity)
@@ -56,9 +58,12 @@ pruning_phrase <- function(fit) {
     pessimistic = "pruned by estimated error",
     reduced_error = "pruned on validation rows",
     early = "stopped early on validation rows",
-    cost_complexity = "pruned at a given complexity",
     none = "not pruned"
   )
+}
+
+is_boosted_tree <- function(fit) {
+  identical(fit$member$model, "dboost")
 }
 
 response_notes <- function(fit) {

@@ -9,9 +9,12 @@
 #'   more, it is that of the predicted class.
 #' * In regression, `sd` is the standard deviation of the response in the node,
 #'   or `mae` its mean distance from the median under `criterion = "mae"`.
+#' * A console of under 60 columns gets neither of those.
 #' * "or missing" marks the branch that missing values take, wherever training
 #'   rows had any. [dt_nodes()] has the route at every node.
-#' * Cuts are rounded only so far that no training row changes side.
+#' * Cuts are rounded only so far that no training row changes side. A tree from
+#'   [dt_tree()] has no training rows, and its cuts are rounded to seven digits or
+#'   six decimals, whichever is more.
 #' * Past the depth that the console has room for, indenting stops and each line
 #'   starts with its depth in brackets.
 #'
@@ -45,6 +48,7 @@ format.dtree <- function(x, node = 1, max_depth = Inf, max_leaves = 30,
                          max_levels = 10, digits = 4, ...) {
   check_dots(...)
   check_model(x, "dtree")
+  digits <- check_digits(digits)
   nodes <- tree_nodes(x$tree)
   outline <- fold_outline(
     nodes, check_number(node, "node", 1, length(nodes$leaf), whole = TRUE),
@@ -56,14 +60,14 @@ format.dtree <- function(x, node = 1, max_depth = Inf, max_leaves = 30,
   labels[folded] <- sprintf(
     "%s (+%s)", labels[folded], count_leaves(outline$folded[folded])
   )
-  figures <- node_figures(x, nodes, outline$node, check_digits(digits))
+  figures <- node_figures(x, nodes, outline$node, digits)
   c(
     tree_header(x), "",
     outline_lines(nodes, outline$node, labels, figures),
     note_lines(
-      fold_note(outline), root_note(x, nodes),
-      if (any(edges$seen[outline$node], na.rm = TRUE)) missing_note(x),
-      response_notes(x)
+      fold_note(outline), omitted_note(outline), root_note(x, nodes),
+      missing_note(x, any(edges$seen[outline$node], na.rm = TRUE)),
+      figure_notes(x, nodes), response_notes(x)
     )
   )
 }
@@ -98,6 +102,7 @@ node_figures <- function(fit, nodes, shown, digits) {
   marks <- ifelse(nodes$leaf[shown], glyphs()$leaf, " ")
   columns <- list(n = format_count(nodes$n[shown]), paste(marks, text))
   names(columns)[2L] <- "  prediction"
+  if (cli::console_width() < 60L) detail <- NULL
   table_lines(c(columns, detail), left = "  prediction")
 }
 
@@ -112,7 +117,7 @@ probability_column <- function(value, prediction) {
 }
 
 probability_of <- function(class) {
-  paste0("P(", class, ")")
+  sprintf("P(%s)", class)
 }
 
 spread_column <- function(fit, impurity, prediction, digits) {
@@ -123,69 +128,4 @@ spread_column <- function(fit, impurity, prediction, digits) {
   spread <- if (absolute) impurity else sqrt(pmax(impurity, 0))
   column <- list(format_column(spread, max(digits - 1, 1)))
   stats::setNames(column, if (absolute) "mae" else "sd")
-}
-
-fold_note <- function(outline) {
-  if (all(outline$folded == 0L)) {
-    return(NULL)
-  }
-  sprintf(
-    paste(
-      "%s are folded away. To see more, give print() a larger `max_leaves` or",
-      "`max_depth`, or a starting point such as `node = %d`."
-    ),
-    count_leaves(sum(outline$folded)), outline$node[which.max(outline$folded)]
-  )
-}
-
-missing_note <- function(fit) {
-  switch(fit$settings$missing,
-    fractional = paste(
-      "A row that lacks a value is shared among the branches, in proportion",
-      "to their sizes."
-    ),
-    surrogate = paste(
-      "A row that lacks a value follows the surrogate splits in summary(),",
-      "and failing those the branch marked \"or missing\"."
-    ),
-    impute = "Missing values are replaced by the training mean or mode."
-  )
-}
-
-root_note <- function(fit, nodes) {
-  if (nodes$leaf[1L]) {
-    paste("The tree has no splits:", root_reason(fit, nodes))
-  }
-}
-
-root_reason <- function(fit, nodes) {
-  settings <- fit$settings
-  if (nodes$n[1L] == 1) {
-    return("there is only one row.")
-  }
-  switch(nodes$stop[1L],
-    pure = "every row has the same response.",
-    max_depth = "`max_depth` is 0.",
-    max_leaves = sprintf(
-      "no split fits within `max_leaves` (%s).",
-      format_count(settings$max_leaves)
-    ),
-    min_split = sprintf(
-      "there are fewer rows than `min_split` (%s).",
-      format_count(settings$min_split)
-    ),
-    min_gain = "no split reduces the impurity by as much as `min_gain`.",
-    not_significant = paste(
-      "no predictor is significantly related to the response at",
-      sprintf("`alpha_split` (%s).", format_number(settings$algorithm$alpha_split))
-    ),
-    pruned = paste(
-      "pruning removed them all, as none earned its place.",
-      "`prune = \"none\"` keeps them."
-    ),
-    paste(
-      "no predictor usefully divides the rows into branches of at least",
-      sprintf("`min_leaf` (%s).", format_count(settings$min_leaf))
-    )
-  )
 }

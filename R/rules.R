@@ -27,8 +27,8 @@
 #'     \item{`confidence`}{The share of them in the predicted class; `NA` in
 #'       regression.}
 #'     \item{`lift`}{`confidence` over that class's share of all rows. In
-#'       regression, the leaf's mean over the overall mean, if that is
-#'       positive.}
+#'       regression, the leaf's mean over the overall mean; `NA` if any leaf's
+#'       mean is negative.}
 #'     \item{`mean`}{In regression, the mean response of the leaf's rows.}
 #'     \item{`missing`}{The rule's predictors that a row may lack and still
 #'       reach the leaf.}
@@ -54,17 +54,19 @@ dt_rules <- function(fit, data = NULL) {
   prediction <- node_predictions(fit)[leaves]
   tally <- leaf_tally(fit, nodes, data)
   rules <- leaf_rules(fit, nodes)
+  words <- vapply(rules$conditions, paste, "", collapse = " and ")
   columns <- c(
     list(
-      node = leaves, rule = vapply(rules$conditions, paste, "", collapse = " and "),
-      expression = rules$expression, prediction = prediction
+      node = leaves, rule = words, expression = rules$expression,
+      prediction = prediction
     ),
     rule_scores(tally, prediction), list(missing = rules$missing)
   )
   about <- list(
-    conditions = stats::setNames(rules$conditions, format_index(leaves)),
-    response = fit$schema$response$name, rows = sum(tally$n),
-    training = is.null(data), note = if (rules$seen) missing_note(fit)
+    rule = words, conditions = rules$conditions,
+    response = fit$schema$response$name, boosted = is_boosted_tree(fit),
+    rows = sum(tally$n), training = is.null(data),
+    note = missing_note(fit, rules$seen)
   )
   structure(
     list2DF(columns),
@@ -92,13 +94,17 @@ leaf_tally <- function(fit, nodes, data) {
   list(n = n, known = n, totals = totals)
 }
 
-rule_cases <- function(fit, data) {
-  if (identical(fit$member$model, "dboost")) {
+check_scorable <- function(fit) {
+  if (is_boosted_tree(fit)) {
     stop_argument(
       "A boosted model's tree predicts a correction, not the response, so it
        cannot be scored on {.arg data}."
     )
   }
+}
+
+rule_cases <- function(fit, data) {
+  check_scorable(fit)
   y <- schema_response(fit$schema, data)
   code <- column_argument(fit, "counts", data)
   counts <- if (!is.null(code)) evaluate_extra(code, data, "counts")
@@ -132,10 +138,11 @@ rule_scores <- function(tally, prediction) {
   overall <- colSums(tally$totals)[column] / sum(tally$known)
   scores <- list(
     n = tally$n, support = tally$n / sum(tally$n), confidence = own,
-    lift = own / replace(overall, overall <= 0, NA)
+    lift = own / overall
   )
   if (!is.factor(prediction)) {
     scores$confidence[] <- NA
+    if (any(own < 0, na.rm = TRUE)) scores$lift[] <- NA
     scores$mean <- own
   }
   lapply(scores, function(x) replace(x, is.nan(x), NA))
@@ -148,8 +155,12 @@ rule_scores <- function(tally, prediction) {
 #' @export
 print.dt_rules <- function(x, max_rules = 20, ...) {
   about <- attr(x, "about")
-  needed <- c("node", "prediction", "n", "support", "confidence", "lift")
-  if (is.null(about) || !has_columns(x, needed)) {
+  needed <- c(
+    "node", "rule", "prediction", "n", "support", "confidence", "lift"
+  )
+  # Rows that were edited, or bound on from another model, print as data.
+  if (is.null(about) || !has_columns(x, needed) ||
+        !all(x$rule %in% about$rule)) {
     return(NextMethod())
   }
   check_dots(...)
@@ -158,9 +169,11 @@ print.dt_rules <- function(x, max_rules = 20, ...) {
     "%s for %s, scored on %s", count_of(nrow(x), "rule"), about$response,
     count_of(about$rows, if (about$training) "training row" else "row")
   )
+  outcome <- if (about$boosted) "add" else paste(about$response, "=")
   blocks <- Map(
-    rule_lines, rule_headings(shown), about$conditions[format_index(shown$node)],
-    paste(about$response, "=", prediction_text(shown$prediction))
+    rule_lines, rule_headings(shown),
+    about$conditions[match(shown$rule, about$rule)],
+    paste(outcome, prediction_text(shown$prediction), recycle0 = TRUE)
   )
   writeLines(c(
     cli::style_bold(paragraphs(title)), unlist(blocks),
@@ -189,18 +202,31 @@ rule_headings <- function(rules) {
     "Node ", format_index(rules$node), ": n ", format_count(rules$n),
     figure("support", format_percent(rules$support)),
     figure("confidence", format_percent(rules$confidence)),
-    figure("mean", format_column(rules[["mean"]] %||% NA)),
+    figure("mean", unpredicted_means(rules)),
     figure("lift", format_column(rules$lift, 3L, like = 1)),
     recycle0 = TRUE
   )
 }
 
+# A mean is worth stating only where it is not the prediction.
+unpredicted_means <- function(rules) {
+  if (is.null(rules[["mean"]])) {
+    return("")
+  }
+  text <- format_column(rules$mean, like = rules$prediction)
+  replace(text, text == prediction_text(rules$prediction), "")
+}
+
 rule_lines <- function(heading, conditions, outcome) {
   words <- c("if", rep("and", length(conditions) - 1L), "then")
   pieces <- wrap_lines(
-    printable(c(conditions, outcome)), cli::console_width() - 7L
+    printable(c(conditions, outcome)), cli::console_width() - 7L,
+    condition_breaks
   )
   starts <- character(sum(lengths(pieces)))
   starts[cumsum(lengths(pieces)) - lengths(pieces) + 1L] <- words
-  c("", paragraphs(heading), paste(" ", pad(starts), unlist(pieces)))
+  c(
+    "", paragraphs(heading, list_breaks),
+    paste(" ", pad(starts), unlist(pieces))
+  )
 }

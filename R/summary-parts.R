@@ -3,25 +3,38 @@
 shown_settings <- c(
   "loss", "criterion", "missing", "learn_rate", "l2", "sample_size", "replace",
   "max_features", "max_depth", "max_leaves", "min_split", "min_leaf",
-  "min_gain", "bins", "shrink"
+  "min_gain", "bins", "shrink", "class_weights", "monotone"
 )
 
 # The settings that had some effect: no limit and no penalty go unmentioned.
 growth_settings <- function(fit) {
   settings <- fit$settings
-  options <- settings$algorithm[names(settings$algorithm) != "name"]
+  if (settings$max_features >= length(fit$schema$predictors$name)) {
+    settings$max_features <- NULL
+  }
+  if (is_boosted_tree(fit)) settings$criterion <- NULL
+  # The heading names the algorithm and its variant.
+  options <- unclass(settings$algorithm)
+  options[c("name", "oblique", "exhaustive")] <- NULL
   settings <- c(settings[intersect(shown_settings, names(settings))], options)
-  Filter(function(x) length(x) == 1L && !x %in% c(NA, 0, Inf), settings)
+  is_idle <- function(x) !is.logical(x) && all(x %in% c(NA, 0, Inf))
+  Filter(Negate(is_idle), settings)
 }
 
 settings_lines <- function(settings) {
-  values <- vapply(settings, function(x) {
-    if (is.numeric(x)) format_number(x, 7L) else deparse(x)
-  }, "")
-  # A tab keeps each name on a line with its value.
-  text <- paste0(names(settings), "\t=\t", values, collapse = ", ")
-  lines <- wrap_lines(text, cli::console_width() - 10L)[[1L]]
-  section_lines("Settings", chartr("\t", " ", lines))
+  text <- paste(names(settings), "=", vapply(settings, setting_text, ""))
+  section_lines("Settings", paragraphs(toString(text), list_breaks))
+}
+
+setting_text <- function(x) {
+  if (!is.numeric(x)) {
+    return(deparse(x))
+  }
+  text <- format_number(x, 7L)
+  if (is.null(names(x))) {
+    return(text)
+  }
+  sprintf("c(%s)", comma_list(paste(names(x), "=", text), 10L))
 }
 
 #' @param scores A list with `metrics` and, for classes, `confusion`.
@@ -31,10 +44,12 @@ score_section <- function(title, scores, max_rows) {
   if (length(metrics) == 0L) {
     return(NULL)
   }
-  section_lines(title, c(
-    table_lines(lapply(as.list(metrics), format_column, digits = 3L)),
-    confusion_lines(scores$confusion, max_rows)
-  ))
+  text <- vapply(metrics, format_column, "", digits = 3L)
+  lines <- table_lines(as.list(text))
+  if (screen_width(lines[1L]) > cli::console_width()) {
+    lines <- paste(pad(names(text)), pad(text, right = TRUE))
+  }
+  section_lines(title, c(lines, confusion_lines(scores$confusion, max_rows)))
 }
 
 confusion_lines <- function(confusion, max_rows) {

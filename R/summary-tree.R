@@ -19,10 +19,10 @@
 #'     \item{`pruning`}{The table from [dt_complexity()], if cross-validation
 #'       chose the size.}
 #'     \item{`importance`}{The table from [dt_importance()].}
-#'     \item{`splits`}{A row per split: `node`, `variable`, `branches`, `n`,
-#'       `missing` (rows that lacked the value) and `gain` (the decrease in
-#'       weight times impurity). CHAID adds its test's `statistic` and the
-#'       Bonferroni-adjusted `p_value`.}
+#'     \item{`splits`}{A row per split: `node`, `variable`, the `condition` of
+#'       its first branch, `branches`, `n`, `missing` (rows that lacked the
+#'       value) and `gain` (the decrease in weight times impurity). CHAID adds
+#'       its test's `statistic` and the Bonferroni-adjusted `p_value`.}
 #'     \item{`surrogates`}{A row per surrogate, in the order tried: `node`, the
 #'       `condition` that it tests in place of `instead_of`, `agreement` (the
 #'       share of rows that it sends the same way) and `adjusted` (its share of
@@ -37,6 +37,7 @@
 summary.dtree <- function(object, ...) {
   check_dots(...)
   nodes <- dt_nodes(object)
+  flat <- tree_nodes(object$tree)
   scores <- training_scores(object)
   parts <- list(
     header = tree_header(object), settings = growth_settings(object),
@@ -44,7 +45,10 @@ summary.dtree <- function(object, ...) {
     pruning = pruning_table(object), importance = dt_importance(object),
     splits = split_table(object), surrogates = surrogate_table(object),
     leaves = nodes[nodes$leaf, ],
-    notes = c(root_note(object, tree_nodes(object$tree)), response_notes(object))
+    notes = c(
+      root_note(object, flat), missing_note(object, seen = FALSE),
+      figure_notes(object, flat), response_notes(object)
+    )
   )
   structure(parts, class = "summary.dtree")
 }
@@ -59,7 +63,7 @@ training_scores <- function(fit) {
 }
 
 pruning_table <- function(fit) {
-  if (fit$settings$prune %in% c("cv", "1se") && is.null(fit$member)) {
+  if (uses_folds(fit$settings$prune) && length(fit$grown$n) > 1L) {
     path <- dt_complexity(fit)
     if (!all(is.na(path$cv))) path
   }
@@ -72,6 +76,7 @@ split_table <- function(fit) {
   split <- nodes$split[node]
   table <- list2DF(list(
     node = node, variable = split_names(fit$schema, splits, split),
+    condition = first_condition(fit$schema, splits, split),
     branches = nodes$branches[node], n = nodes$n[node],
     missing = splits$unknown[split], gain = splits$gain[split]
   ))
@@ -90,15 +95,17 @@ surrogate_table <- function(fit) {
   }
   splits <- tree_splits(fit$tree)
   split <- nodes$split[node] + sequence(nodes$surrogates)
-  first_branch <- function(split) {
-    ranges <- branch_ranges(fit$schema, splits, split, rep(1L, length(split)))
-    range_words(fit$schema, ranges)$text
-  }
   list2DF(list(
-    node = node, instead_of = first_branch(nodes$split[node]),
-    condition = first_branch(split), agreement = splits$statistic[split],
-    adjusted = splits$adjusted[split]
+    node = node,
+    instead_of = first_condition(fit$schema, splits, nodes$split[node]),
+    condition = first_condition(fit$schema, splits, split),
+    agreement = splits$statistic[split], adjusted = splits$adjusted[split]
   ))
+}
+
+first_condition <- function(schema, splits, split) {
+  ranges <- branch_ranges(schema, splits, split, rep(1L, length(split)))
+  range_words(schema, ranges)$text
 }
 
 #' @rdname summary.dtree
@@ -149,7 +156,8 @@ split_section <- function(splits, max_rows) {
     return(NULL)
   }
   columns <- list(
-    node = format_index(splits$node), variable = shorten(splits$variable, 36L),
+    node = format_index(splits$node),
+    split = ifelse(splits$branches > 2L, splits$variable, splits$condition),
     branches = if (any(splits$branches > 2L)) format_count(splits$branches),
     n = format_count(splits$n),
     missing = if (any(splits$missing > 0)) format_count(splits$missing)
@@ -163,7 +171,7 @@ split_section <- function(splits, max_rows) {
     )
   }
   columns <- c(columns[lengths(columns) > 0L], figures)
-  section_lines("Splits", table_lines(columns, "variable", max_rows))
+  section_lines("Splits", table_lines(columns, "split", max_rows, "split"))
 }
 
 format_p_value <- function(p) {
@@ -177,20 +185,21 @@ surrogate_section <- function(surrogates, max_rows) {
   repeated <- duplicated(surrogates$node)
   columns <- list(
     node = replace(format_index(surrogates$node), repeated, ""),
-    "instead of" = replace(shorten(surrogates$instead_of, 24L), repeated, ""),
-    surrogate = shorten(surrogates$condition, 26L),
+    "instead of" = replace(surrogates$instead_of, repeated, ""),
+    surrogate = surrogates$condition,
     agreement = format_percent(surrogates$agreement),
     adjusted = format_percent(surrogates$adjusted)
   )
+  words <- c("instead of", "surrogate")
   section_lines(
     "Surrogates, in the order tried when a value is missing",
-    table_lines(columns, c("instead of", "surrogate"), max_rows)
+    table_lines(columns, words, max_rows, squeeze = words)
   )
 }
 
 leaf_section <- function(leaves, max_rows) {
   shares <- leaves[startsWith(names(leaves), "prob_")]
-  names(shares) <- probability_of(substring(names(shares), 6L))[seq_along(shares)]
+  names(shares) <- probability_of(levels(leaves$prediction))
   columns <- list(
     node = format_index(leaves$node), n = format_count(leaves$n),
     prediction = prediction_text(leaves$prediction)

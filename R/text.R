@@ -20,30 +20,60 @@ printable <- function(x) {
 #'
 #' @param x A character vector.
 #' @param width The room for each element. A longer word overflows.
+#' @param breaks A Perl regular expression for the spaces to break at. Other
+#'   spaces serve only where a phrase between these is too long.
 #' @return A list with the lines of each element.
 #' @noRd
-wrap_lines <- function(x, width) {
+wrap_lines <- function(x, width, breaks = " ") {
   width <- rep_len(width, length(x))
   long <- which(screen_width(x) > width)
-  words <- strsplit(x[long], " ", fixed = TRUE)
-  replace(as.list(x), long, Map(fill_lines, words, width[long]))
+  phrases <- strsplit(x[long], breaks, perl = TRUE)
+  replace(as.list(x), long, Map(fill_lines, phrases, width[long]))
 }
 
-fill_lines <- function(words, width) {
-  ends <- cumsum(screen_width(words) + 1L)
+list_breaks <- ",\\K "
+
+# After an item of a list, or before an operator or a remark.
+condition_breaks <- paste0(
+  list_breaks, "| (?=([-+<>=]|<=) |in \\{|or missing|\\(\\+)"
+)
+
+fill_lines <- function(phrases, width) {
+  long <- screen_width(phrases) > width
+  words <- strsplit(phrases[long], " ", fixed = TRUE)
+  words <- unlist(replace(as.list(phrases), long, words))
+  sizes <- screen_width(words) + 1L
+  ends <- cumsum(sizes)
+  # The last word of a line that starts with each word.
+  last <- pmax(findInterval(ends - sizes + width + 1L, ends), seq_along(words))
   lines <- character()
-  done <- 0L
-  while (done < length(words)) {
-    last <- max(done + 1L, sum(ends <= c(0L, ends)[done + 1L] + width + 1L))
-    lines <- c(lines, paste(words[(done + 1L):last], collapse = " "))
-    done <- last
+  first <- 1L
+  while (first <= length(words)) {
+    lines[length(lines) + 1L] <- paste(words[first:last[first]], collapse = " ")
+    first <- last[first] + 1L
   }
   lines
 }
 
 # Each element of `x` becomes a paragraph as wide as the console.
-paragraphs <- function(x) {
-  unlist(wrap_lines(printable(as.character(x)), cli::console_width()))
+paragraphs <- function(x, breaks = " ") {
+  unlist(wrap_lines(printable(as.character(x)), cli::console_width(), breaks))
+}
+
+shorten <- function(text, width) {
+  long <- screen_width(text) > width
+  replace(text, long, paste0(strtrim(text[long], width - 3L), "..."))
+}
+
+# Takes out the middle, since a condition's end says as much as its start.
+elide <- function(text, width) {
+  long <- which(screen_width(text) > width)
+  ending <- vapply(strsplit(text[long], ""), function(chars) {
+    kept <- rev(cumsum(screen_width(rev(chars)))) <= (width - 3L) %/% 2L
+    paste(chars[kept], collapse = "")
+  }, "")
+  start <- shorten(text[long], width - (width - 3L) %/% 2L)
+  replace(text, long, paste0(start, ending))
 }
 
 # The closing remarks of a printout, after a blank line.
@@ -61,17 +91,33 @@ section_lines <- function(title, lines) {
 #' @param columns A named list of character vectors.
 #' @param left The names of the columns to align on the left.
 #' @param max_rows How many rows to show before counting the rest.
+#' @param squeeze The names of the columns to elide where the console is too
+#'   narrow for the table.
 #' @return The lines, the header first.
 #' @noRd
-table_lines <- function(columns, left = character(), max_rows = Inf) {
+table_lines <- function(columns, left = character(), max_rows = Inf,
+                        squeeze = character()) {
   rows <- length(columns[[1L]])
   shown <- seq_len(min(rows, max_rows))
   cells <- Map(
-    function(name, x) pad(printable(c(name, x[shown])), right = !name %in% left),
-    names(columns), columns
+    function(name, x) printable(c(name, x[shown])), names(columns), columns
+  )
+  widths <- squeezed_widths(cells, names(columns) %in% squeeze)
+  cells <- Map(
+    function(x, width, right) pad(elide(x, width), width, right),
+    cells, widths, !names(columns) %in% left
   )
   lines <- trimws(do.call(paste, c(unname(cells), sep = "  ")), "right")
   c(lines, more_line(rows - length(shown), "row"))
+}
+
+# The widest of the columns that may yield do so first, but not below `least`.
+squeezed_widths <- function(cells, yields, least = 16L) {
+  widths <- vapply(cells, function(x) max(screen_width(x)), 0L)
+  room <- cli::console_width() - sum(widths[!yields]) - 2L * length(widths) + 2L
+  caps <- least:max(least, min(room, max(widths)))
+  fits <- colSums(outer(widths[yields], caps, pmin)) <= room
+  replace(widths, yields, pmin(widths[yields], max(least, caps[fits])))
 }
 
 more_line <- function(count, noun) {
@@ -98,8 +144,14 @@ format_index <- function(x) {
   sprintf("%d", x)
 }
 
+# Rounding never makes a rare event impossible, or a likely one certain.
 format_percent <- function(x, sign = FALSE) {
   text <- sprintf(if (sign) "%+.1f%%" else "%.1f%%", 100 * x)
+  if (!sign) {
+    text[text == "0.0%" & x > 1e-9] <- "<0.1%"
+    text[text == "100.0%" & x < 1 - 1e-9] <- ">99.9%"
+    text[text == "-0.0%"] <- "0.0%"
+  }
   replace(text, is.na(x), "")
 }
 
