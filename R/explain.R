@@ -159,7 +159,8 @@ value_text <- function(schema, newdata, columns, variable, rows) {
   }
   source <- schema$predictors$source[[variable]]
   given <- suppressWarnings(if (is.na(source)) {
-    computed_columns(schema, newdata, variable, attr(columns, "rows"), "newdata")
+    count <- attr(columns, "rows")
+    computed_columns(schema, newdata, variable, count, "newdata")
   } else {
     frame_columns(newdata, source, "newdata")
   })[[1L]][rows[is.na(x)]]

@@ -22,7 +22,9 @@ permutation_importance <- function(fit, data, metric, repeats, seed) {
   data <- check_scored_data(data)
   trial <- out_of_bag_trial(fit, data) %||% plain_trial(fit, data)
   loss <- function(columns) trial_loss(fit, trial, columns, scoring, metric)
-  losses <- with_seed(seed, shuffled_losses(trial, model_used(fit), repeats, loss))
+  losses <- with_seed(
+    seed, shuffled_losses(trial, model_used(fit), repeats, loss)
+  )
   structure(
     list(
       importance = colMeans(losses), sd = apply(losses, 2L, stats::sd)

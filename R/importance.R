@@ -46,7 +46,9 @@ dt_importance <- function(fit, method = c("impurity", "splits", "permutation"),
                           seed = NULL) {
   check_model(fit)
   check_dots(...)
-  method <- check_choice(method, c("impurity", "splits", "permutation"), "method")
+  method <- check_choice(
+    method, c("impurity", "splits", "permutation"), "method"
+  )
   given <- c("data", "metric", "repeats", "seed")[
     c(!is.null(data), !is.null(metric), !missing(repeats), !is.null(seed))
   ]

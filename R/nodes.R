@@ -1,5 +1,8 @@
 #' A tree's nodes as a table
 #'
+#' Gives what [print()][print.dtree] shows, and more, as data to filter or join.
+#' `predict(type = "node")` gives the leaf of each row.
+#'
 #' @param fit A tree from [dtree()] or [dt_tree()].
 #' @return A data frame with a row per node, in depth-first order:
 #'   \describe{
@@ -38,10 +41,24 @@ dt_nodes <- function(fit) {
     leaf = nodes$leaf, condition = as.character(edges$text),
     variable = split_names(fit$schema, splits, nodes$split),
     n = nodes$n, prediction = node_predictions(fit), impurity = nodes$impurity,
-    stop = nodes$stop, missing = edges$missing, weight = nodes$weight,
-    gain = splits$gain[nodes$split]
+    stop = leaf_reasons(fit, nodes), missing = edges$missing,
+    weight = nodes$weight, gain = splits$gain[nodes$split]
   )
   list2DF(c(columns, class_columns(nodes$value, model_classes(fit), "prob_")))
+}
+
+# An ensemble does not store why growth stopped, but its limits tell.
+leaf_reasons <- function(fit, nodes) {
+  stop <- nodes$stop
+  if (is.null(fit$member)) {
+    return(stop)
+  }
+  limits <- fit$settings
+  open <- stop %in% "no_split"
+  stop[open & sum(nodes$leaf) >= limits$max_leaves] <- "max_leaves"
+  stop[open & nodes$n < limits$min_split] <- "min_split"
+  stop[open & nodes$depth >= limits$max_depth] <- "max_depth"
+  stop
 }
 
 # A named list with a column of `values` per class.

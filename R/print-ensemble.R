@@ -82,7 +82,8 @@ loss_line <- function(fit) {
   losses <- c(fit$curve$train[at], fit$curve$validation[at])
   text <- paste(format_number(losses), c("in training", "in validation"))
   if (!is.na(at)) {
-    paste0(loss_names[[fit$settings$loss]], ": ", toString(text[!is.na(losses)]))
+    name <- loss_names[[fit$settings$loss]]
+    paste0(name, ": ", toString(text[!is.na(losses)]))
   }
 }
 
@@ -156,10 +157,11 @@ curve_section <- function(x) {
   marks <- c(rounds[1L], pretty(rounds, 4L), x$rounds, max(rounds))
   curve <- x$curve[rounds %in% marks, ]
   losses <- Filter(function(x) !all(is.na(x)), curve[c("train", "validation")])
+  kept <- curve$round == x$rounds & length(losses) > 1L
   columns <- c(
     list(round = format_count(curve$round)),
     lapply(losses, format_column, like = unlist(losses)),
-    list(" " = ifelse(curve$round == x$rounds & length(losses) > 1L, "<- kept", ""))
+    list(" " = ifelse(kept, "<- kept", ""))
   )
   section_lines(loss_names[[x$settings$loss]], table_lines(columns, left = " "))
 }
@@ -168,7 +170,8 @@ size_section <- function(trees) {
   if (nrow(trees) == 0L) {
     return(NULL)
   }
-  figures <- lapply(c(min = min, median = stats::median, max = max), function(f) {
+  measures <- c(min = min, median = stats::median, max = max)
+  figures <- lapply(measures, function(f) {
     format_count(vapply(trees, function(x) as.double(f(x)), 0))
   })
   section_lines("Trees", table_lines(c(list(" " = names(trees)), figures), " "))

@@ -11,7 +11,8 @@ model_header <- function(fit, kind, facts) {
   rows <- count_cases(fit$training)
   predictors <- length(fit$schema$predictors$name)
   facts <- c(
-    if (rows > 0) count_of(rows, "row"), count_of(predictors, "predictor"), facts
+    if (rows > 0) count_of(rows, "row"),
+    count_of(predictors, "predictor"), facts
   )
   c(
     cli::style_bold(paragraphs(paste(kind, "for", fit$schema$response$name))),
@@ -26,11 +27,12 @@ task_label <- function(fit) {
 tree_header <- function(fit) {
   nodes <- tree_nodes(fit$tree)
   facts <- c(
-    count_leaves(sum(nodes$leaf)), paste("depth", format_count(max(nodes$depth)))
+    count_leaves(sum(nodes$leaf)),
+    paste("depth", format_count(max(nodes$depth)))
   )
   if (!is.null(fit$member)) {
-    owner <- c(dforest = "a forest", dboost = "a boosted model")
-    kind <- sprintf("Tree %d of %s", fit$member$index, owner[[fit$member$model]])
+    owner <- if (is_boosted_tree(fit)) "a boosted model" else "a forest"
+    kind <- sprintf("Tree %d of %s", fit$member$index, owner)
     return(model_header(fit, kind, facts))
   }
   algorithm <- fit$settings$algorithm

@@ -94,7 +94,7 @@ root_reason <- function(fit, nodes) {
   if (nodes$n[1L] == 1) {
     return("there is only one row.")
   }
-  stop <- nodes$stop[1L]
+  stop <- leaf_reasons(fit, nodes)[1L]
   # C4.5 also collapses splits as it grows, and no setting brings those back.
   if (stop == "pruned" && length(fit$grown$n) == 1L) {
     return("none lowers the number of errors on the training rows.")
@@ -113,7 +113,9 @@ root_reason <- function(fit, nodes) {
     min_gain = "no split reduces the impurity by as much as `min_gain`.",
     not_significant = paste(
       "no predictor is significantly related to the response at",
-      sprintf("`alpha_split` (%s).", format_number(settings$algorithm$alpha_split))
+      sprintf(
+        "`alpha_split` (%s).", format_number(settings$algorithm$alpha_split)
+      )
     ),
     pruned = paste(
       "pruning removed them all, as none earned its place.",

@@ -13,8 +13,8 @@
 #' * "or missing" marks the branch that missing values take, wherever training
 #'   rows had any. [dt_nodes()] has the route at every node.
 #' * Cuts are rounded only so far that no training row changes side. A tree from
-#'   [dt_tree()] has no training rows, and its cuts are rounded to seven digits or
-#'   six decimals, whichever is more.
+#'   [dt_tree()] has no training rows, and its cuts are rounded to seven digits
+#'   or six decimals, whichever is more.
 #' * Past the depth that the console has room for, indenting stops and each line
 #'   starts with its depth in brackets.
 #'
@@ -52,7 +52,8 @@ format.dtree <- function(x, node = 1, max_depth = Inf, max_leaves = 30,
   nodes <- tree_nodes(x$tree)
   outline <- fold_outline(
     nodes, check_number(node, "node", 1, length(nodes$leaf), whole = TRUE),
-    check_shown(max_depth, "max_depth", 0), check_shown(max_leaves, "max_leaves")
+    check_shown(max_depth, "max_depth", 0),
+    check_shown(max_leaves, "max_leaves")
   )
   edges <- branch_conditions(x, x$tree, check_shown(max_levels, "max_levels"))
   labels <- edge_labels(x, edges)[outline$node]

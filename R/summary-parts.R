@@ -58,9 +58,10 @@ confusion_lines <- function(confusion, max_rows) {
     return(NULL)
   }
   counts <- matrix(format_count(confusion), length(classes))
+  truth <- list("truth \\ prediction" = classes)
   lines <- table_lines(
-    c(list("truth \\ prediction" = classes), class_columns(counts, classes, "")),
-    left = "truth \\ prediction"
+    c(truth, class_columns(counts, classes, "")),
+    left = names(truth)
   )
   if (screen_width(lines[1L]) <= cli::console_width()) c("", lines)
 }

@@ -59,7 +59,8 @@ training_scores <- function(fit) {
   }
   value <- training_values(fit)
   scoring <- new_scoring(fit)
-  score_predictions(hold_predictions(fit, value, fit$training, scoring), scoring)
+  held <- hold_predictions(fit, value, fit$training, scoring)
+  score_predictions(held, scoring)
 }
 
 pruning_table <- function(fit) {

@@ -2,7 +2,7 @@
 
 # As mixed_data(), in one frame with the response `y`.
 gappy_frame <- function(seed, classes = 0, missing = 0.1, n = 150) {
-  data <- mixed_data(seed, n, classes, missing)
+  data <- mixed_data(seed, n, classes, missing) # nolint: object_usage_linter.
   cbind(data$x, y = data$y)
 }
 

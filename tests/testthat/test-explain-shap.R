@@ -39,7 +39,7 @@ expect_brute_shap <- function(fit, data, trees, column = "prediction",
     each <- vapply(trees, function(i) {
       brute_shap(dt_tree(fit, i), row, column)
     }, numeric(6))
-    lines <- ignoring_new_levels(dt_explain(fit, row, class = class))
+    lines <- suppressWarnings(dt_explain(fit, row, class = class))
     found <- lines$contribution[match(c(NA, names(row)[1:5]), lines$variable)]
     found[is.na(found)] <- 0
     if (inherits(fit, "dforest")) {
@@ -84,7 +84,8 @@ test_that("SHAP values sum to the prediction", {
     expect_equal(total(forest), c(t(predict(forest, data, type))))
     boosted <- dboost(y ~ ., data, trees = 10)
     link <- c(t(predict(boosted, data, "link")))
-    expect_equal(total(boosted), if (classes == 2) c(rbind(-link, link)) else link)
+    if (classes == 2) link <- c(rbind(-link, link))
+    expect_equal(total(boosted), link)
   }
 })
 

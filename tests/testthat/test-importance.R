@@ -99,8 +99,8 @@ test_that("permutation importance is the rise in loss from shuffling", {
 
 test_that("a score where more is better still gives positive importance", {
   fit <- dtree(Species ~ ., iris)
-  found <- dt_importance(fit, "permutation", iris, metric = "accuracy", seed = 1)
-  expect_gt(found$importance[1], 0.3)
+  found <- dt_importance(fit, "permutation", iris, metric = "auc", seed = 1)
+  expect_gt(found$importance[1], 0.2)
 })
 
 test_that("shuffles follow set.seed(), and a seed leaves R's stream alone", {

@@ -7,7 +7,7 @@ test_that("dt_nodes() has the textbook's tree", {
   ))
   expect_identical(nodes$parent, c(NA, 1L, 2L, 2L, 1L, 1L, 6L, 6L))
   expect_equal(nodes$depth, c(0, 1, 2, 2, 1, 1, 2, 2))
-  expect_identical(nodes$condition[2:3], c("outlook = sunny", "humidity = high"))
+  expect_equal(nodes$condition[2:3], c("outlook = sunny", "humidity = high"))
   expect_identical(
     nodes$variable[!nodes$leaf], c("outlook", "humidity", "windy")
   )
@@ -57,6 +57,17 @@ test_that("`missing` marks the branch that an empty row takes", {
   node <- 1L
   while (!nodes$leaf[node]) node <- which(nodes$parent == node & nodes$missing)
   expect_equal(predict(fit, data[NA_integer_, ], type = "node"), node)
+})
+
+test_that("an ensemble's tree says which limit stopped each leaf", {
+  stops <- function(...) {
+    forest <- dforest(mpg ~ ., mtcars, trees = 1, seed = 1, ...)
+    nodes <- dt_nodes(dt_tree(forest))
+    unique(nodes$stop[nodes$leaf])
+  }
+  expect_identical(stops(max_depth = 1), "max_depth")
+  expect_identical(stops(min_split = 32), "min_split")
+  expect_identical(stops(max_leaves = 2, min_split = 2), "max_leaves")
 })
 
 test_that("an ensemble is refused, with the way to one of its trees", {

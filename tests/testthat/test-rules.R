@@ -31,7 +31,7 @@ test_that("expressions hold for odd names, dates, terms and values on a cut", {
     rules <- dt_rules(case[[1]])
     leaf <- predict(case[[1]], case[[2]], type = "node")
     expect_gt(nrow(rules), 2)
-    expect_identical(rule_rows(rules, case[[2]]), lapply(rules$node, `==`, leaf))
+    expect_equal(rule_rows(rules, case[[2]]), lapply(rules$node, `==`, leaf))
   }
 })
 

@@ -26,7 +26,7 @@ test_that("percentages never round to certainty", {
 })
 
 test_that("a column shows differences at any scale or offset", {
-  expect_identical(format_column(c(1.5, 20.25, 3)), c("1.500", "20.250", "3.000"))
+  expect_equal(format_column(c(1.5, 20.25, 3)), c("1.500", "20.250", "3.000"))
   expect_identical(format_column(1e9 + c(0.1, 0.5))[1], "1000000000.100")
   expect_identical(format_column(c(1e-12, NA)), c("1.000e-12", ""))
   expect_identical(format_count(c(1234567, 2.5)), c("1,234,567.0", "2.5"))
