@@ -35,6 +35,7 @@ chart_lines <- function(x, y, xlab, ylab, main = NULL, group = NULL,
 #' @noRd
 chart_frame <- function(x, y, xlab, ylab, main = NULL, log = "",
                         padded = TRUE) {
+  check_title(main)
   ends <- if (padded) "r" else "i"
   graphics::plot.new()
   graphics::plot.window(
@@ -45,8 +46,10 @@ chart_frame <- function(x, y, xlab, ylab, main = NULL, log = "",
   up <- chart_ticks(2L, y)
   graphics::abline(v = across$at, h = up$at, col = plot_colours$grid)
   warn_glyphs_once({
-    chart_axis(1L, across)
-    chart_titles(xlab, ylab, main, chart_axis(2L, up))
+    chart_axis(1L, fit_bottom_ticks(across, is.factor(x)))
+    up <- fit_left_ticks(up, is.factor(y))
+    chart_axis(2L, up)
+    chart_titles(xlab, ylab, main, up$depth)
   })
 }
 
@@ -79,44 +82,6 @@ tick_labels <- function(at) {
   )
 }
 
-# Labels too wide for the left margin turn to lie along the axis. Returns the
-# labels that stayed level.
-chart_axis <- function(side, ticks, titled = TRUE) {
-  labels <- device_text(ticks$labels)
-  room <- graphics::par("mai")[2L] - 1.5 * margin_line()
-  level <- side == 1L || !titled || widest_label(labels) <= room
-  graphics::axis(
-    side, ticks$at, labels,
-    las = as.integer(level), lwd = 0, lwd.ticks = 1, tcl = -0.25,
-    mgp = c(2, 0.45, 0), cex.axis = 0.85, col = plot_colours$line,
-    col.axis = plot_colours$muted
-  )
-  invisible(if (level) labels else "00")
-}
-
-widest_label <- function(labels) {
-  max(0, graphics::strwidth(device_text(labels), "inches", cex = 0.85))
-}
-
-# The y title moves out past the widest tick label, as far as the margin allows.
-chart_titles <- function(xlab, ylab, main, y_labels = "") {
-  graphics::box(bty = "l", col = plot_colours$line)
-  line <- widest_label(y_labels) / margin_line() + 0.9
-  line <- min(line, graphics::par("mar")[2L] - 1)
-  ink <- plot_colours$text
-  graphics::title(xlab = device_text(xlab), line = 1.9, col.lab = ink)
-  graphics::title(ylab = device_text(ylab), line = line, col.lab = ink)
-  graphics::title(
-    device_text(main),
-    adj = 0, line = 1.7, cex.main = 1.1, col.main = ink
-  )
-}
-
-# The height of a line of margin, in inches.
-margin_line <- function() {
-  graphics::par("cin")[2L] * graphics::par("cex") * graphics::par("mex")
-}
-
 #' Add a series to a chart
 #'
 #' @inheritParams chart_lines
@@ -125,10 +90,7 @@ margin_line <- function() {
 chart_series <- function(x, y, colour = plot_colours$accent, spread = NULL,
                          type = "l") {
   if (!is.null(spread)) {
-    graphics::segments(
-      x, y - spread, x, y + spread,
-      col = tint(colour, 0.5), lwd = 1.5
-    )
+    draw_spread(x, y - spread, y + spread, colour, band = type == "l")
   }
   if (length(x) == 1L) type <- "p"
   graphics::lines(
@@ -136,6 +98,18 @@ chart_series <- function(x, y, colour = plot_colours$accent, spread = NULL,
     type = if (type == "b") "o" else type,
     col = colour, lwd = 2, pch = 16L, cex = 0.9
   )
+}
+
+# A line without points has too many for error bars, and gets a band.
+draw_spread <- function(x, low, high, colour, band) {
+  if (band) {
+    graphics::polygon(
+      c(x, rev(x)), c(low, rev(high)),
+      col = tint(colour, 0.25), border = NA
+    )
+  } else {
+    graphics::segments(x, low, x, high, col = tint(colour, 0.5), lwd = 1.5)
+  }
 }
 
 #' Add a dashed reference line
@@ -159,40 +133,7 @@ chart_choice <- function(x, y, label) {
   graphics::segments(x, y, x, end, lty = 3L, col = plot_colours$muted)
   graphics::text(
     x, end, label,
-    pos = if (right) 2L else 4L, offset = 0.3, cex = 0.85,
-    col = plot_colours$text
-  )
-}
-
-#' Add a legend in one row above the chart, where it hides no data
-#'
-#' @param labels,colours Character vectors.
-#' @param pch The symbols.
-#' @noRd
-chart_legend <- function(labels, colours, pch = 15L) {
-  labels <- device_text(labels)
-  widths <- graphics::strwidth(labels, "inches", cex = 0.85) +
-    1.5 * margin_line()
-  shrink <- min(1, graphics::par("pin")[1L] / sum(widths))
-  if (shrink < 0.7) {
-    return(graphics::legend(
-      "topright", labels,
-      col = colours, pt.bg = colours, pch = pch, cex = 0.7,
-      bg = plot_colours$paper, box.col = plot_colours$grid,
-      ncol = ceiling(length(labels) / 15)
-    ))
-  }
-  left <- graphics::grconvertX(0, "npc", "inches") + 0.3 * margin_line()
-  top <- graphics::grconvertY(1, "npc", "inches") + 0.7 * margin_line()
-  x <- graphics::grconvertX(left + (cumsum(widths) - widths) * shrink, "inches")
-  y <- rep(graphics::grconvertY(top, "inches"), length(x))
-  graphics::points(
-    x, y,
-    pch = pch, col = colours, bg = colours, cex = 1.2 * shrink, xpd = NA
-  )
-  graphics::text(
-    x, y, labels,
-    pos = 4L, offset = 0.45 * shrink, cex = 0.85 * shrink, xpd = NA,
+    pos = if (right) 2L else 4L, offset = 0.3, cex = tick_cex,
     col = plot_colours$text
   )
 }
@@ -206,44 +147,57 @@ chart_legend <- function(labels, colours, pch = 15L) {
 #' @noRd
 chart_bars <- function(values, labels, xlab, main = NULL, spread = NULL,
                        bars = TRUE) {
-  labels <- shorten_labels(device_text(labels), graphics::par("fin")[1L] / 2)
-  old <- graphics::par(mar = label_margins(labels, main))
-  on.exit(graphics::par(old))
+  check_title(main)
+  old <- graphics::par("mar")
+  on.exit(graphics::par(mar = old))
   y <- rev(seq_along(values))
   covered <- c(if (bars) 0, values, values - spread, values + spread)
-  graphics::plot.new()
-  graphics::plot.window(chart_limits(covered), c(0.5, length(y) + 0.5))
-  ticks <- chart_ticks(1L, as.numeric(values))
-  graphics::abline(v = ticks$at, col = plot_colours$grid)
+  warn_glyphs_once({
+    labels <- chart_labelled_figure(labels, main)
+    graphics::plot.window(chart_limits(covered), c(0.5, length(y) + 0.5))
+    ticks <- chart_ticks(1L, as.numeric(values))
+    graphics::abline(v = ticks$at, col = plot_colours$grid)
+    draw_values(values, y, spread, bars)
+    chart_axis(1L, ticks)
+    chart_axis(2L, list(at = y, labels = labels))
+    chart_titles(xlab, NULL, main)
+  })
+}
+
+draw_values <- function(values, y, spread, bars) {
   if (bars) {
+    half <- min(0.35, graphics::yinch(1.2 * margin_line()))
     graphics::rect(
-      0, y - 0.35, values, y + 0.35,
+      0, y - half, values, y + half,
       col = plot_colours$accent, border = NA
     )
   }
   if (!is.null(spread)) {
     graphics::segments(
       values - spread, y, values + spread, y,
-      col = plot_colours$muted, lwd = 1.5
+      col = if (bars) plot_colours$text else tint(plot_colours$accent, 0.5),
+      lwd = 1.5
     )
   }
   if (!bars) chart_series(values, y, type = "p")
-  chart_axis(1L, ticks)
-  chart_axis(2L, list(at = y, labels = labels), titled = FALSE)
-  chart_titles(xlab, NULL, main)
 }
 
-shorten_labels <- function(labels, room) {
-  columns <- max(nchar(labels, "width"))
-  while (columns > 4L && widest_label(labels) > room) {
-    columns <- floor(0.9 * columns)
-    long <- nchar(labels, "width") > columns
-    labels[long] <- paste0(strtrim(labels[long], columns - 3L), "...")
-  }
+#' Start a figure whose left margin has room for a column of labels
+#'
+#' @param labels A character vector, which may be shortened.
+#' @param titled Whether a title stands beside them.
+#' @inheritParams chart_lines
+#' @return The labels to draw. The caller restores `par("mar")`.
+#' @noRd
+chart_labelled_figure <- function(labels, main, titled = FALSE) {
+  # Text can be tried only in a figure, which is then begun again with margins.
+  graphics::par(mar = c(0, 0, 0, 0))
+  graphics::plot.new()
+  room <- graphics::par("fin")[1L] * if (titled) 0.3 else 0.5
+  labels <- shorten_labels(device_text(labels), room)
+  left <- widest_label(labels) / margin_line() + 1.2 + 1.5 * titled
+  margins <- c(3.5, left, if (is.null(main)) 1 else 3.2, 1.2)
+  graphics::par(mar = margins, new = TRUE)
+  graphics::plot.new()
   labels
-}
-
-label_margins <- function(labels, main) {
-  left <- widest_label(labels) / margin_line()
-  c(3.5, left + 1.2, if (is.null(main)) 1 else 3.2, 1.2)
 }

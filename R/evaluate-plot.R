@@ -18,7 +18,7 @@
 #' @param ... Must be empty.
 #' @return A data frame of the points, invisibly.
 #' @family evaluation
-#' @examples
+#' @examplesIf rlang::is_installed("MASS")
 #' fit <- dforest(type ~ ., data = MASS::Pima.tr, trees = 100, seed = 1)
 #' scores <- dt_evaluate(fit, MASS::Pima.te)
 #' roc <- plot(scores)
@@ -36,13 +36,13 @@ plot.dt_evaluation <- function(x, type = NULL, ..., bins = 10, main = NULL) {
   }
   type <- check_choice(if (is.null(type)) types else type, types, "type")
   bins <- check_number(bins, "bins", 1, 1e6, whole = TRUE)
-  invisible(switch(type,
+  invisible(warn_glyphs_once(switch(type,
     roc = plot_roc(x, main),
     pr = plot_precision_recall(x, main),
     calibration = plot_calibration(x, bins, main),
     confusion = plot_confusion(x$confusion, main),
     plot_predictions(x, type, main)
-  ))
+  )))
 }
 
 plot_roc <- function(x, main) {
@@ -54,11 +54,7 @@ plot_roc <- function(x, main) {
   key <- draw_curves(points$false_positive_rate, points$recall, points$class)
   auc <- x$by_class$auc[match(names(key), x$by_class$class)]
   # Useful curves leave this corner empty.
-  graphics::legend(
-    "bottomright", sprintf("%s (AUC %.3f)", names(key), auc),
-    col = key, text.col = plot_colours$text, pch = 15L, bty = "n", cex = 0.85,
-    ncol = ceiling(length(key) / 12)
-  )
+  corner_legend("bottomright", sprintf("AUC %.3f: %s", auc, names(key)), key)
   points
 }
 
@@ -136,30 +132,50 @@ draw_curves <- function(x, y, class, type = "l") {
 }
 
 plot_confusion <- function(confusion, main) {
-  classes <- rownames(confusion)
-  old <- graphics::par(mar = label_margins(classes, main) + c(0, 1.5, 0, 0))
-  on.exit(graphics::par(old))
+  check_title(main)
+  old <- graphics::par("mar")
+  on.exit(graphics::par(mar = old))
+  classes <- chart_labelled_figure(rownames(confusion), main, titled = TRUE)
   at <- seq_along(classes)
-  across <- col(confusion)
-  up <- length(at) + 1L - row(confusion)
-  share <- confusion / pmax(rowSums(confusion), .Machine$double.xmin)
-  graphics::plot.new()
+  bottom <- list(at = at, labels = classes, gap = 0.25)
+  below <- margin_line()
+  if (widest_label(classes) > category_room(1L, bottom)) {
+    bottom$labels <- shorten_labels(classes, 0.3 * graphics::par("fin")[2L])
+    bottom$las <- 2L
+    below <- widest_label(bottom$labels)
+    margins <- replace(graphics::par("mar"), 1L, below / margin_line() + 2.5)
+    graphics::par(mar = margins, new = TRUE)
+    graphics::plot.new()
+  }
   limits <- range(at) + c(-0.5, 0.5)
   graphics::plot.window(limits, limits, xaxs = "i", yaxs = "i")
+  draw_counts(confusion)
+  # A crowd of classes gets smaller names before axis() leaves any out.
+  lines <- min(graphics::par("pin")) / length(at) / margin_line()
+  bottom$cex <- min(max(0.9 * lines, 0.55), tick_cex)
+  chart_axis(1L, bottom)
+  chart_axis(2L, list(at = rev(at), labels = classes, cex = bottom$cex))
+  chart_titles("Prediction", "Truth", main, widest_label(classes), below)
+  as.data.frame(confusion, responseName = "n")
+}
+
+# Counts that have no room at a readable size are left to the shading.
+draw_counts <- function(confusion) {
+  across <- col(confusion)
+  up <- nrow(confusion) + 1L - row(confusion)
+  share <- confusion / pmax(rowSums(confusion), .Machine$double.xmin)
   graphics::rect(
     across - 0.5, up - 0.5, across + 0.5, up + 0.5,
     col = tint(rep(plot_colours$accent, length(share)), 0.04 + 0.6 * c(share)),
     border = plot_colours$paper
   )
-  labels <- format_number(round(c(confusion), 1L), 15L)
-  size <- min(1, 0.85 / max(graphics::strwidth(c(labels, "00"))))
-  if (size >= 0.5) {
-    graphics::text(across, up, labels, cex = size, col = plot_colours$text)
+  labels <- count_text(round(c(confusion), 1L))
+  extent <- max(graphics::strwidth(labels), 1.2 * graphics::strheight("0"))
+  size <- min(1, 0.85 / extent)
+  if (size >= 0.55) {
+    ink <- ifelse(confusion > 0, plot_colours$text, plot_colours$line)
+    graphics::text(across, up, labels, cex = size, col = ink)
   }
-  chart_axis(1L, list(at = at, labels = classes))
-  chart_axis(2L, list(at = rev(at), labels = classes))
-  chart_titles("Prediction", "Truth", main, classes)
-  as.data.frame(confusion, responseName = "n")
 }
 
 most_drawn_rows <- 20000L
@@ -181,7 +197,12 @@ plot_predictions <- function(x, type, main) {
     chart_reference(h = 0)
   }
   opacity <- min(0.7, 15 / sqrt(length(y)))
-  ink <- grDevices::adjustcolor(plot_colours$accent, opacity)
+  translucent <- grDevices::dev.capabilities()$semiTransparency
+  ink <- if (isFALSE(translucent)) {
+    plot_colours$accent
+  } else {
+    grDevices::adjustcolor(plot_colours$accent, opacity)
+  }
   chart_series(drawn$predicted, y, ink, type = "p")
   points
 }

@@ -23,7 +23,6 @@ plot.dforest <- function(x, type = c("curve", "partition"), ..., main = NULL,
   check_model(x, c("dforest", "dboost"))
   check_dots(...)
   type <- check_plot_type(type, "curve", names(match.call()))
-  check_title(main)
   if (type == "partition") {
     return(plot_partition(x, data, variables, main))
   }
@@ -62,7 +61,7 @@ plot_loss <- function(fit, main) {
   curve <- fit$curve
   series <- Filter(
     function(loss) any(is.finite(loss)),
-    list(Training = curve$train, Validation = curve$validation)
+    list(Validation = curve$validation, Training = curve$train)
   )
   chart_lines(
     rep(as.integer(curve$round), length(series)), unlist(series), "Rounds",
@@ -94,7 +93,6 @@ plot_loss <- function(fit, main) {
 #' @export
 plot.dt_complexity <- function(x, ..., main = NULL) {
   check_dots(...)
-  check_title(main)
   check_plotted_columns(x, c("leaves", "risk", "cv", "cv_se", "chosen"))
   validated <- any(is.finite(x$cv))
   held_out <- c("Cross-validated", risk_labels[attr(x, "metric")])
@@ -110,7 +108,15 @@ plot.dt_complexity <- function(x, ..., main = NULL) {
     type = if (nrow(x) > 60L) "l" else "b",
     log = if (max(leaves) > 30L) "x" else ""
   )
-  if (validated) chart_reference(h = (x$cv + x$cv_se)[which.min(x$cv)])
+  if (validated) {
+    bound <- (x$cv + x$cv_se)[which.min(x$cv)]
+    chart_reference(h = bound)
+    # The curves start high, so this end of the line is clear from below.
+    graphics::text(
+      graphics::grconvertX(0.01, "npc"), bound, "best + 1 SE",
+      adj = c(0, 1.4), cex = 0.75, col = plot_colours$muted
+    )
+  }
   for (row in which(x$chosen)) {
     chart_choice(
       leaves[row], if (validated) x$cv[row] else x$risk[row],
@@ -135,12 +141,11 @@ plot.dt_complexity <- function(x, ..., main = NULL) {
 #' @export
 plot.dt_importance <- function(x, ..., top = 20, main = NULL) {
   check_dots(...)
-  check_title(main)
   check_number(top, "top", 1, whole = TRUE, infinite = TRUE)
   check_plotted_columns(x, c("variable", "importance"))
   room <- floor(graphics::par("fin")[2L] / margin_line()) - 7
   shown <- utils::head(order(-x$importance), min(top, max(room, 1)))
-  label <- if (is.null(attr(x, "method"))) "Importance" else importance_title(x)
+  label <- importance_axis(x)
   if (length(shown) < nrow(x)) {
     label <- sprintf("%s (top %d of %d)", label, length(shown), nrow(x))
   }
@@ -150,14 +155,21 @@ plot.dt_importance <- function(x, ..., top = 20, main = NULL) {
   invisible(x[shown, ])
 }
 
+importance_axis <- function(x) {
+  switch(attr(x, "method") %||% "",
+    impurity = "Share of the gain",
+    splits = "Number of splits",
+    permutation = paste(
+      metric_labels[[attr(x, "metric")]], "worsened by shuffling"
+    ),
+    "Importance"
+  )
+}
+
 check_plotted_columns <- function(x, needed) {
   if (nrow(x) == 0L || !has_columns(x, needed)) {
     stop_argument(
       "{.arg x} must have at least one row, and the columns {.field {needed}}."
     )
   }
-}
-
-check_title <- function(main) {
-  if (!is.null(main)) check_string(main, "main")
 }

@@ -32,15 +32,38 @@ fit_to_page <- function(subject, page) {
     if (!is.null(plan)) break
   }
   plan <- plan %||%
-    fold_to_fit(plan_for(styles[[length(styles)]]), subject, steps)
+    best_folding(plan_for, styles[[length(styles)]], subject, steps)
   if (plan$style$roomy) plan else loosen_words(plan, subject, words[[2L]])
 }
 
-# Tight wrapping is needed only on crowded levels. From the top down, the others
-# get their `loose` names and conditions back.
-loosen_words <- function(plan, subject, loose) {
+# `style` is the most compact one. In regression, a tree that has to fold anyway
+# gives up some more boxes to have its histograms on one long axis.
+best_folding <- function(plan_for, style, subject, steps) {
+  compact <- fold_to_fit(plan_for(style), subject, steps)
+  if (is.null(compact)) {
+    stop_dtree(
+      c(
+        "The figure is too small for even one node.",
+        i = "Use a larger device, fewer panels or a smaller {.arg size}."
+      ),
+      "dtree_error_device"
+    )
+  }
+  if (!is.null(subject$classes) || any(subject$on_path)) {
+    return(compact)
+  }
+  style$aligned <- TRUE
+  aligned <- fold_to_fit(plan_for(style), subject, steps)
+  shown <- function(plan) length(plan$cells$card)
+  if (shown(aligned) >= 0.4 * shown(compact)) aligned else compact
+}
+
+# Tight wrapping is needed only on crowded levels. The top ones get their
+# `loose` names and conditions back, each if it has room.
+loosen_words <- function(plan, subject, loose, levels = 12L) {
+  by_level <- utils::head(split(plan$cells$card, plan$cells$level), levels)
   for (part in c("title", "edge")) {
-    for (own in split(plan$cells$card, plan$cells$level)) {
+    for (own in by_level) {
       if (identical(plan$words[[part]][own], loose[[part]][own])) next
       trial <- plan
       trial$words[[part]][own] <- loose[[part]][own]
@@ -185,25 +208,16 @@ try_cells <- function(plan, cells) {
 }
 
 # Takes steps in batches that grow with the drawing. A single step that does not
-# fit is dropped, and smaller nodes get their turn.
+# fit is dropped, and smaller nodes get their turn. NULL if not even one fits.
 fold_to_fit <- function(plan, subject, steps) {
   attempt <- function(taken) {
     try_cells(plan, visible_cells(subject, plan$cards, steps, taken))
   }
   taken <- integer()
   best <- attempt(taken)
-  if (is.null(best)) {
-    stop_dtree(
-      c(
-        "The figure is too small for even one node.",
-        i = "Use a larger device, fewer panels or a smaller {.arg size}."
-      ),
-      "dtree_error_device"
-    )
-  }
   dropped <- integer()
   batch <- 1L
-  while (length(dropped) < most_refusals) {
+  while (!is.null(best) && length(dropped) < most_refusals) {
     ready <- setdiff(which(steps$after %in% c(0L, taken)), c(taken, dropped))
     if (length(ready) == 0L) break
     tried <- ready[seq_len(min(batch, length(ready)))]

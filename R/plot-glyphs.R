@@ -122,11 +122,15 @@ panel_parts <- function(subject, view) {
   )
 }
 
-# Each histogram is mirrored about the line of its leaf.
+# Each histogram is mirrored about the line of its leaf. Those of few rows are
+# narrower, so that they do not catch the eye first.
 panel_histograms <- function(view, along) {
   mass <- view$mass[view$terminal, , drop = FALSE]
   centre <- view$across[view$terminal]
-  half <- 0.48 * min(view$box_across[view$terminal]) * c(bin_heights(mass))
+  weight <- rowSums(mass)
+  breadth <- min(view$box_across[view$terminal]) *
+    pmax(sqrt(weight / max(weight, 1e-300)), 0.25)
+  half <- 0.48 * breadth * c(bin_heights(mass))
   bin <- c(col(mass))
   from <- view$locate(centre - half, along((bin - 1L) / histogram_bins))
   to <- view$locate(centre + half, along(bin / histogram_bins))

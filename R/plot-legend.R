@@ -36,22 +36,6 @@ heading_lines <- function(subject, style, width) {
   )
 }
 
-# Wraps a string, or NULL, ever more tightly until it is no wider than `width`.
-fit_lines <- function(text, size, font, width, most = 3L) {
-  if (is.null(text)) {
-    return(character())
-  }
-  text <- device_text(strsplit(text, "\n", fixed = TRUE)[[1L]])
-  lines <- text
-  columns <- max(0L, nchar(text, "width"))
-  while (any(text_width(lines, size, font) > width)) {
-    columns <- floor(0.9 * columns)
-    lines <- unlist(wrap_text(text, columns, most))
-    if (columns < longest_word) lines <- strtrim(lines, columns)
-  }
-  lines
-}
-
 legend_item <- function(text, key = "none", colour = NA, font = 1L) {
   text <- vapply(wrap_text(device_text(text), 48L, most = 1L), identity, "")
   data.frame(text = text, key = key, colour = colour, font = font)

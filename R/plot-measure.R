@@ -15,8 +15,8 @@ plot_style <- function(size, roomy, aligned) {
     size = size, roomy = roomy, aligned = aligned, em = em,
     pad = c(0.6, 0.35) * space, gap = 0.9 * space,
     # An edge leaves its parent, turns, reaches its label, then its child.
-    stem = 0.55 * em, drop = 0.55 * em, tail = 0.35 * space,
-    bar = 0.45 * em, histogram = c(if (roomy) 5 else 3.6, 1.5) * em
+    stem = 0.85 * em, drop = 0.55 * em, tail = 0.35 * space,
+    bar = 0.45 * em, histogram = em * if (roomy) c(5, 1.5) else c(3.4, 1.15)
   )
 }
 

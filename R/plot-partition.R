@@ -20,7 +20,7 @@ plot_partition <- function(fit, data, variables, main) {
   }
 
   invisible(warn_glyphs_once({
-    partition_frame(axes, main, held_caption(schema, held))
+    partition_frame(axes, main, held_settings(schema, held))
     if (is.null(classes)) {
       draw_value_regions(fit, grid, axes, response)
     } else {
@@ -81,26 +81,31 @@ response_axis <- function(schema, classes, response, values) {
   )
 }
 
-held_caption <- function(schema, held) {
-  variables <- which(lengths(held) > 0L)
-  if (length(variables) == 0L) {
-    return(NULL)
-  }
-  values <- vapply(variables, function(i) {
-    format_values(schema, i, held[[i]])
+held_settings <- function(schema, held) {
+  vapply(which(lengths(held) > 0L), function(i) {
+    paste(schema$predictors$name[i], "=", format_values(schema, i, held[[i]]))
   }, "")
-  settings <- paste(schema$predictors$name[variables], "=", values)
-  paste("Held fixed:", comma_list(settings, 3L))
 }
 
-partition_frame <- function(axes, main, caption) {
+partition_frame <- function(axes, main, settings) {
   chart_frame(
     axes[[1L]]$scale, axes[[2L]]$scale, axes[[1L]]$title, axes[[2L]]$title,
     main,
     padded = FALSE
   )
-  size <- 0.8 * graphics::par("ps") * graphics::par("cex")
-  caption <- fit_lines(caption, size, 1L, graphics::par("pin")[1L], most = 2L)
+  if (length(settings) == 0L) {
+    return()
+  }
+  room <- graphics::par("pin")[1L]
+  used <- cumsum(
+    graphics::strwidth(device_text(settings), "inches", cex = 0.8)
+  )
+  named <- max(1L, sum(used < 1.6 * room - 8 * margin_line()))
+  caption <- fit_lines(
+    paste("Held fixed:", comma_list(settings, named)),
+    0.8 * graphics::par("ps") * graphics::par("cex"), 1L, room,
+    most = 2L
+  )
   graphics::title(
     sub = paste(caption, collapse = "\n"), line = 2.3 + 0.8 * length(caption),
     cex.sub = 0.8, col.sub = plot_colours$muted
@@ -114,14 +119,22 @@ draw_class_regions <- function(fit, grid, axes, response) {
   chance <- 1 / max(length(classes), 2L)
   sure <- grid$values[cbind(seq_along(class), class)]
   lead <- pmax(sure - chance, 0) / (1 - chance)
-  fill <- tint(colours[class], 0.08 + 0.27 * lead)
+  fill <- distinct_colours(class + lead / 2, function(at) {
+    tint(colours[class[at]], 0.08 + 0.27 * lead[at])
+  })
   regions <- draw_regions(
     grid, axes, factor(classes, classes)[class], fill,
-    outline = if (inherits(fit, "dtree")) paste(class, sure) else class
+    outline = if (inherits(fit, "dtree")) class + sure / 2 else class
   )
   symbols <- rep_len(c(21L, 24L, 22L, 23L, 25L), length(classes))
   draw_rows(axes, colours[response], symbols[response])
-  chart_legend(classes, colours, symbols)
+  # Of many classes, only those that have a region are named.
+  named <- if (length(classes) > 8L) sort(unique(class)) else seq_along(classes)
+  others <- length(classes) - length(named)
+  chart_legend(
+    c(classes[named], if (others > 0L) sprintf("+%d more", others)),
+    c(colours[named], if (others > 0L) NA), symbols[named]
+  )
   regions
 }
 
@@ -132,19 +145,43 @@ draw_value_regions <- function(fit, grid, axes, response) {
   }
   limits <- chart_limits(c(response, value))
   colour <- function(x) value_colours(share_of_range(x, limits))
+  fill <- distinct_colours(value, function(at) tint(colour(value[at]), 0.45))
   regions <- draw_regions(
-    grid, axes, value, tint(colour(value), 0.6),
+    grid, axes, value, fill,
     outline = if (inherits(fit, "dtree")) value else numeric(length(value))
   )
   known <- is.finite(response)
   colours <- replace(rep(NA, length(known)), known, colour(response[known]))
   draw_rows(axes, colours, 21L)
+  if (inherits(fit, "dtree")) label_regions(whole_regions(regions))
   ticks <- panel_ticks(limits)
   chart_legend(
     c(paste0(fit$schema$response$name, ":"), ticks$labels),
     c(NA, value_colours(ticks$share))
   )
   regions
+}
+
+# A fine grid has few distinct keys. `colour` is given the first cell of each.
+distinct_colours <- function(key, colour) {
+  first <- which(!duplicated(key))
+  colour(first)[match(key, key[first])]
+}
+
+# Writes each prediction in the top left corner of its region, if that has room.
+label_regions <- function(regions) {
+  text <- format_column(regions$prediction, 3L)
+  pad <- graphics::xyinch(0.2 * margin_line())
+  width <- graphics::strwidth(text, cex = 0.75, font = 2L)
+  height <- graphics::strheight("0", cex = 0.75, font = 2L)
+  fits <- regions$right - regions$left > width + 1.5 * pad[1L] &
+    regions$top - regions$bottom > height + 2 * pad[2L]
+  if (any(fits)) {
+    graphics::text(
+      regions$left[fits] + pad[1L], regions$top[fits] - pad[2L], text[fits],
+      adj = c(0, 1), cex = 0.75, font = 2L, col = plot_colours$text
+    )
+  }
 }
 
 # With one predictor, each region is a band of the full height.
@@ -159,9 +196,14 @@ region_table <- function(edges, prediction, key = prediction) {
   regions
 }
 
+# A number for each distinct pair.
+pair_codes <- function(a, b) {
+  match(unclass(a), unclass(a)) + as.double(length(a)) * match(b, b)
+}
+
 draw_regions <- function(grid, axes, prediction, fill, outline) {
   edges <- region_edges(grid, axes)
-  regions <- region_table(edges, prediction, paste(prediction, fill))
+  regions <- region_table(edges, prediction, pair_codes(prediction, fill))
   fill <- fill[regions$cell]
   graphics::rect(
     regions$left, regions$bottom, regions$right, regions$top,

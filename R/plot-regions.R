@@ -1,8 +1,11 @@
 # Finds the regions into which a model cuts one or two predictors. Everything
 # here is in the engine's units: numbers, and codes for levels.
 
-# Cells along an axis whose cuts are oblique or too many to draw one by one.
+# Cells along an axis whose cuts are too many to draw one by one.
 finest_grid <- 200L
+
+# The same for an oblique tree, whose slanting borders must look straight.
+oblique_grid <- 600L
 
 #' Predict a model on a grid
 #'
@@ -50,11 +53,11 @@ axis_edges <- function(x, levels, cuts) {
   }
   limits <- padded_range(x)
   cuts <- unique(cuts[is.na(cuts) | cuts > limits[1L] & cuts < limits[2L]])
-  if (anyNA(cuts) || length(cuts) > finest_grid) {
-    even <- seq(limits[1L], limits[2L], length.out = finest_grid + 1L)
-    return(unique(even))
+  even <- function(cells) seq(limits[1L], limits[2L], length.out = cells + 1L)
+  if (length(cuts) > finest_grid) {
+    return(unique(even(finest_grid)))
   }
-  sort(c(limits, cuts))
+  sort(unique(c(limits, cuts, if (anyNA(cuts)) even(oblique_grid))))
 }
 
 padded_range <- function(x) {
@@ -93,6 +96,20 @@ join_cells <- function(x, y, key) {
     left = x[row(key)[first]], right = x[row(key)[last] + 1L],
     bottom = y[col(key)[first]], top = y[col(key)[first] + 1L], cell = first
   )
+}
+
+# The rectangles that one prediction fills alone, from region_table()'s runs.
+whole_regions <- function(regions) {
+  value <- unique(regions$prediction)
+  group <- match(regions$prediction, value)
+  over <- function(x, f) unname(vapply(split(x, group), f, 0))
+  whole <- data.frame(
+    left = over(regions$left, min), right = over(regions$right, max),
+    bottom = over(regions$bottom, min), top = over(regions$top, max),
+    prediction = value
+  )
+  area <- function(x) (x$right - x$left) * (x$top - x$bottom)
+  whole[which(over(area(regions), sum) > 0.999 * area(whole)), ]
 }
 
 # The lines between neighbouring cells whose keys differ.

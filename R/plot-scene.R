@@ -86,7 +86,9 @@ scene_boxes <- function(subject, view) {
   leaf <- view$kind == "leaf"
   folded <- view$terminal & !leaf
   colour <- subject$colour[view$node]
-  fill <- ifelse(leaf & view$n > 0, tint(colour, 0.17), plot_colours$paper)
+  # A subtree's mean stands for it well, but its majority class does not.
+  tinted <- leaf | view$kind == "stub" & is.null(subject$classes)
+  fill <- ifelse(tinted & view$n > 0, tint(colour, 0.17), plot_colours$paper)
   border <- ifelse(leaf, colour, plot_colours$line)
   highlighted <- is_highlighted(subject, view)
   data.frame(

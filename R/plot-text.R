@@ -110,6 +110,24 @@ wrap_string <- function(text, columns, most, breaks) {
   c(lines[seq_len(most - 1L)], paste0(lines[most], "..."))
 }
 
+# Wraps a string, or NULL, ever more tightly until it is no wider than `width`.
+# Lines end at spaces, but not inside a condition.
+fit_lines <- function(text, size, font, width, most = 3L) {
+  if (is.null(text)) {
+    return(character())
+  }
+  text <- device_text(strsplit(text, "\n", fixed = TRUE)[[1L]])
+  breaks <- "(?<=[^<=>\u2264] )(?![<=>\u2264])"
+  lines <- text
+  columns <- max(0L, nchar(text, "width"))
+  while (any(text_width(lines, size, font) > width)) {
+    columns <- floor(0.9 * columns)
+    lines <- unlist(wrap_text(text, columns, most, breaks))
+    if (columns < longest_word) lines <- strtrim(lines, columns)
+  }
+  lines
+}
+
 #' Wrap a set of levels into a block that ends in "+12 more" if need be
 #'
 #' @param items The levels' labels.

@@ -71,7 +71,7 @@ title_words <- function(subject, cards, roomy) {
 
   sums <- open & subject$splits$kind[split] %in% "linear"
   blocks[sums] <- wrap_text(
-    text[sums], if (roomy) 32L else 22L,
+    gsub(" * ", " \u00d7 ", text[sums], fixed = TRUE), if (roomy) 32L else 22L,
     most = 8L, breaks = "(?<= )(?=[+-] )"
   )
   blocks
@@ -101,20 +101,37 @@ has_figures <- function(subject, cards) {
 
 note_words <- function(subject, cards, roomy) {
   single <- cards$kind != "rest"
-  figures <- has_figures(subject, cards)
-  only <- function(text, where) replace(as.list(text), !where, list(NULL))
+  filled <- single & cards$n > 0
+  # Leaves carry their value as a title.
+  valued <- filled & cards$kind != "leaf" & has_figures(subject, cards)
   notes <- list(
     if (subject$numbers) only(paste("node", cards$node), single),
-    if (roomy && !subject$details && !is.null(subject$classes)) {
-      only(share_words(subject, cards), cards$kind == "leaf" & cards$n > 0)
+    if (is.null(subject$classes)) {
+      only(paste("value", prediction_labels(subject, cards$node)), valued)
+    } else if (roomy && !subject$details) {
+      only(share_words(subject, cards), cards$kind == "leaf" & filled)
     },
-    only(paste("n =", count_text(cards$n)), figures),
-    if (subject$details) {
-      lapply(teaching_words(subject, cards, roomy), only, single & cards$n > 0)
-    }
+    only(paste("n =", count_text(cards$n)), has_figures(subject, cards))
   )
-  notes <- Filter(length, c(notes[1:3], notes[[4L]]))
-  do.call(Map, c(list(c), notes))
+  if (subject$details) notes <- c(notes, teaching_words(subject, cards, filled))
+  notes <- do.call(Map, c(list(c), Filter(length, notes)))
+  # Growing downwards, splits have width to spare and every line costs height.
+  flowing <- cards$kind == "split" & roomy & !subject$horizontal
+  notes[flowing] <- lapply(notes[flowing], flow_notes)
+  if (!subject$details || is.null(subject$classes)) {
+    return(notes)
+  }
+  Map(c, notes, only(count_words(subject, cards, roomy), filled))
+}
+
+# A block for each card, which is empty unless `where`.
+only <- function(text, where) {
+  replace(as.list(text), !where, list(NULL))
+}
+
+flow_notes <- function(lines, columns = 38L) {
+  rows <- even_rows(nchar(lines, "width") + 2L, columns)
+  unname(vapply(split(as.character(lines), rows), paste, "", collapse = ", "))
 }
 
 share_words <- function(subject, cards) {
@@ -124,34 +141,41 @@ share_words <- function(subject, cards) {
   sprintf("%.0f%%", ifelse(percent < 100 - 1e-9, pmin(percent, 99), percent))
 }
 
-teaching_words <- function(subject, cards, roomy) {
+teaching_words <- function(subject, cards, filled) {
   impurity <- subject$nodes$impurity[cards$node]
-  words <- list(impurity = replace(
-    as.list(paste(impurity_label(subject), "=", format_number(impurity, 3L))),
-    is.na(impurity), list(NULL)
-  ))
-  if (is.null(subject$classes)) {
-    value <- prediction_labels(subject, cards$node)
-    words$value <- replace(
-      as.list(paste("value =", value)), cards$kind == "leaf", list(NULL)
-    )
-  } else {
-    counts <- count_text(subject$mass[cards$node, , drop = FALSE])
-    words$counts <- wrap_text(
-      apply(matrix(counts, length(cards$node)), 1L, paste, collapse = " / "),
-      if (roomy) 26L else 16L,
-      breaks = "(?<=/ )"
-    )
-  }
-  words
+  list(
+    only(
+      paste(impurity_label(subject), "=", format_number(impurity, 3L)),
+      filled & !is.na(impurity)
+    ),
+    if (identical(subject$fit$settings$algorithm$name, "chaid")) {
+      only(p_value_words(subject, cards), cards$kind == "split")
+    }
+  )
 }
 
-impurity_label <- function(subject) {
-  labels <- c(
-    gini = "Gini", entropy = "entropy", gain_ratio = "entropy", mse = "MSE",
-    mae = "MAE"
+p_value_words <- function(subject, cards) {
+  p <- exp(subject$splits$adjusted[subject$nodes$split[cards$node]])
+  ifelse(p < 0.001, "p < 0.001", paste("p =", format_number(p, 2L)))
+}
+
+count_words <- function(subject, cards, roomy) {
+  counts <- count_text(subject$mass[cards$node, , drop = FALSE])
+  wrap_text(
+    apply(matrix(counts, length(cards$node)), 1L, paste, collapse = " / "),
+    if (roomy) 26L else 16L,
+    breaks = "(?<=/ )"
   )
-  c(labels[names(labels) %in% subject$fit$settings$criterion], "impurity")[[1L]]
+}
+
+# CHAID splits by tests, and its nodes hold the usual impurities.
+impurity_label <- function(subject) {
+  switch(subject$fit$settings$criterion,
+    entropy = ,
+    gain_ratio = "entropy",
+    mae = "MAE",
+    if (is.null(subject$classes)) "MSE" else "Gini"
+  )
 }
 
 # Says where a subtree hangs, by the conditions nearest to it.
@@ -159,6 +183,7 @@ subtree_words <- function(subject, most = 3L) {
   path <- path_to(subject$nodes, subject$node)[-1L]
   ranges <- edge_ranges(subject, utils::tail(path, most))
   conditions <- range_words(subject$fit$schema, ranges, max_levels = 3L)$text
+  if (!has_narrow_fonts()) conditions <- gsub(" <= ", " \u2264 ", conditions)
   paste0(
     "Node ", subject$node, ": ",
     paste(c(if (length(path) > most) "...", conditions), collapse = " and ")

@@ -86,10 +86,10 @@ plot.dtree <- function(x, type = c("tree", "partition"), ..., depth = Inf,
   check_model(x, "dtree")
   check_dots(...)
   type <- check_plot_type(type, "tree", names(match.call()))
-  check_title(main)
   if (type == "partition") {
     return(plot_partition(x, data, variables, main))
   }
+  check_title(main)
   count <- length(tree_nodes(x$tree)$leaf)
   subject <- plot_subject(x, list(
     depth = check_number(depth, "depth", 0, whole = TRUE, infinite = TRUE),
@@ -154,7 +154,12 @@ check_highlight <- function(highlight, count) {
 
 # Whether the edge into each node is marked as taken by missing values.
 missing_route <- function(fit, missing) {
-  edges <- branch_conditions(fit, max_levels = 1L)
-  wanted <- if (is.null(missing)) edges$seen else check_flag(missing, "missing")
-  (edges$missing & wanted) %in% TRUE
+  nodes <- tree_nodes(fit$tree)
+  splits <- tree_splits(fit$tree)
+  wanted <- if (is.null(missing)) {
+    splits$unknown[nodes$split[nodes$parent[-1L]]] > 0
+  } else {
+    check_flag(missing, "missing")
+  }
+  c(FALSE, takes_missing(fit, nodes, splits) & wanted)
 }
