@@ -155,7 +155,9 @@ plot_confusion <- function(confusion, main) {
   bottom$cex <- min(max(0.9 * lines, 0.55), tick_cex)
   chart_axis(1L, bottom)
   chart_axis(2L, list(at = rev(at), labels = classes, cex = bottom$cex))
-  chart_titles("Prediction", "Truth", main, widest_label(classes), below)
+  if (!is.null(bottom$las)) below <- widest_label(bottom$labels, bottom$cex)
+  left <- widest_label(classes, bottom$cex)
+  chart_titles("Prediction", "Truth", main, left, below)
   as.data.frame(confusion, responseName = "n")
 }
 

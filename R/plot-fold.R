@@ -1,14 +1,11 @@
-# Decides how much of a tree to show, and in what style. The tree opens in
-# steps, largest nodes first; what no step has opened is folded.
+# Decides how much of a tree to show, and in what style.
 
 # No text is smaller than this, in points.
 smallest_text <- 7
 
-# A split with more branches than this may show only its largest ones.
-branches_kept_together <- 4L
-
-# After this many steps have failed to fit, the page counts as full.
-most_refusals <- 80L
+# Folding stops looking for room after it has tried to place this many cells,
+# and this many more for each that fits, so its time follows the drawing's size.
+folding_effort <- c(fixed = 5000, per_cell = 25)
 
 #' Choose the best drawing that fits the page
 #'
@@ -87,103 +84,6 @@ plot_styles <- function(size) {
   Map(plot_style, all$size, all$roomy, all$aligned)
 }
 
-#' The steps by which a tree opens
-#'
-#' @inheritParams fit_to_page
-#' @return Parallel vectors in order of priority: the `node` to open, how many
-#'   of its branches are then `shown`, and the step that it comes `after` (0 for
-#'   none). Steps that no layout could have room for are left out, which
-#'   `complete` records.
-#' @noRd
-opening_steps <- function(subject, page) {
-  nodes <- subject$nodes
-  within <- subject$node:nodes$last[subject$node]
-  depth <- nodes$depth - nodes$depth[subject$node]
-  open <- within[!nodes$leaf[within] & depth[within] < subject$depth]
-
-  branches <- nodes$branches[open]
-  wide <- branches > branches_kept_together
-  count <- ifelse(wide, branches - 2L, 1L)
-  node <- rep.int(open, count)
-  shown <- sequence(count) + 1L
-  shown[cumsum(count)] <- branches
-  # A step follows the one that shows its node, or its own previous one.
-  first <- !duplicated(node)
-  above <- match(nodes$parent[node], node)
-  shows <- above + pmin(
-    pmax(subject$rank[node] - 2L, 0L), count[match(node[above], open)] - 1L
-  )
-  after <- ifelse(first, shows, seq_along(node) - 1L)
-  # A further branch of a wide split ranks above anything inside that branch.
-  rows <- nodes$n[node] / ifelse(first, 1, shown - 1L)
-  ranked <- order(!(subject$on_path[node] & first), -rows, node, shown)
-
-  # A level and its edges take over 3 ems, and a split with its leaf 30 square.
-  ems <- page / (min(subject$size, smallest_text) / 72)
-  ranked <- ranked[depth[node[ranked]] < max(ems) / 3]
-  ranked <- utils::head(ranked, ceiling(prod(ems) / 30))
-  list(
-    node = node[ranked], shown = shown[ranked],
-    after = ifelse(is.na(after[ranked]), 0L, match(after[ranked], ranked)),
-    complete = length(ranked) == length(node)
-  )
-}
-
-#' Every card that some steps could need
-#'
-#' @return Parallel vectors: `node`, `kind`, `n`, `leaves` and `branches`. The
-#'   rest of a split starts with all of its figures, as the widest they can be.
-#' @noRd
-plot_cards <- function(subject, steps) {
-  nodes <- subject$nodes
-  open <- unique(steps$node)
-  limit <- group_max(steps$shown, steps$node, length(nodes$n))
-  seen <- c(subject$node, which(subject$rank <= limit[nodes$parent]))
-  wide <- open[nodes$branches[open] > branches_kept_together]
-  node <- c(seen, open, wide)
-  list(
-    node = node,
-    kind = c(
-      ifelse(nodes$leaf[seen], "leaf", "stub"),
-      rep(c("split", "rest"), c(length(open), length(wide)))
-    ),
-    n = nodes$n[node], leaves = subject$leaves[node],
-    branches = nodes$branches[node]
-  )
-}
-
-#' The cards on show after some steps
-#'
-#' @param taken Indices of steps, in the order taken.
-#' @return Parallel vectors in depth-first order: `card`, `parent` (an index
-#'   into these vectors) and `level` (1 at the top).
-#' @noRd
-visible_cells <- function(subject, cards, steps, taken) {
-  nodes <- subject$nodes
-  open <- rev(steps$node[taken])
-  shown <- function(node) {
-    c(rev(steps$shown[taken]), 0L)[match(node, open, length(open) + 1L)]
-  }
-  node <- cards$node
-  rest <- cards$kind == "rest"
-  own <- shown(node)
-  reached <- node == subject$node |
-    subject$rank[node] <= shown(nodes$parent[node])
-  card <- which(ifelse(
-    rest, own > 0L & own < cards$branches,
-    reached & (own > 0L) == (cards$kind == "split")
-  ))
-  # The rest of a split comes after all of its descendants.
-  place <- ifelse(rest, nodes$last[node] + 0.5, node)
-  card <- card[order(place[card], -node[card])]
-  node <- node[card]
-  rest <- rest[card]
-  list(
-    card = card, parent = match(ifelse(rest, node, nodes$parent[node]), node),
-    level = nodes$depth[node] - nodes$depth[subject$node] + rest + 1L
-  )
-}
-
 #' Everything that is measured once for a style
 #'
 #' @return A list: `cards`, `words`, `style`, their `sizes`, the `frame` of
@@ -207,30 +107,50 @@ try_cells <- function(plan, cells) {
   }
 }
 
-# Takes steps in batches that grow with the drawing. A single step that does not
-# fit is dropped, and smaller nodes get their turn. NULL if not even one fits.
+# Takes steps in order for as long as they fit. One that does not is dropped, and
+# the later ones get their turn. NULL if not even the top node fits.
 fold_to_fit <- function(plan, subject, steps) {
-  attempt <- function(taken) {
-    try_cells(plan, visible_cells(subject, plan$cards, steps, taken))
-  }
+  effort <- 0
   taken <- integer()
-  best <- attempt(taken)
-  dropped <- integer()
-  batch <- 1L
-  while (!is.null(best) && length(dropped) < most_refusals) {
-    ready <- setdiff(which(steps$after %in% c(0L, taken)), c(taken, dropped))
-    if (length(ready) == 0L) break
-    tried <- ready[seq_len(min(batch, length(ready)))]
-    larger <- attempt(c(taken, tried))
-    if (!is.null(larger)) {
-      best <- larger
-      taken <- c(taken, tried)
-      batch <- 1L + length(taken) %/% 20L
-    } else if (length(tried) > 1L) {
-      batch <- length(tried) %/% 2L
-    } else {
-      dropped <- c(dropped, tried)
+  attempt <- function(more) {
+    cells <- visible_cells(subject, plan$cards, steps, c(taken, more))
+    effort <<- effort + length(cells$card)
+    try_cells(plan, cells)
+  }
+  best <- attempt(NULL)
+  depth <- subject$nodes$depth[steps$node]
+  allowed <- rep(!is.null(best), length(depth))
+  while (effort < sum(folding_effort * c(1, length(best$cells$card)))) {
+    waiting <- setdiff(which(allowed), taken)
+    if (length(waiting) == 0L) break
+    run <- longest_run(waiting, attempt)
+    best <- run$plan %||% best
+    taken <- c(taken, waiting[seq_len(run$length)])
+    refused <- waiting[run$length + 1L]
+    if (is.na(refused)) break
+    # With no room for a further level here, there is unlikely to be any.
+    if (depth[refused] > max(-1L, depth[taken])) {
+      refused <- which(depth >= depth[refused])
     }
+    allowed <- replace(allowed, refused, FALSE)
+    allowed <- capped_by_earlier(allowed, steps$after) == 1
   }
   best
+}
+
+# How many of `steps`, from the first, `attempt()` finds room for, and its plan.
+# The count doubles until it fails, and is then bisected.
+longest_run <- function(steps, attempt) {
+  run <- list(length = 0L, plan = NULL)
+  fails <- length(steps) + 1L
+  while (fails - run$length > 1L) {
+    count <- min(2L * run$length + 1L, (run$length + fails) %/% 2L)
+    plan <- attempt(steps[seq_len(count)])
+    if (is.null(plan)) {
+      fails <- count
+    } else {
+      run <- list(length = count, plan = plan)
+    }
+  }
+  run
 }

@@ -9,8 +9,9 @@ histogram_bins <- 20L
 #' @param options The checked arguments of [plot.dtree()].
 #' @return `options`, with `fit`, its `nodes`, `splits` and `classes`; the
 #'   `limits` of a regression's axis; and per node its `prediction`, `colour`,
-#'   number of `leaves`, whether it is `on_path`, its `rank` in size among its
-#'   siblings, and a row of `mass` (weight per class or histogram bin).
+#'   number of `leaves` and their `variation`, whether it is `on_path`, its
+#'   `rank` in size among its siblings, and a row of `mass` (weight per class or
+#'   histogram bin).
 #' @noRd
 plot_subject <- function(fit, options) {
   nodes <- tree_nodes(fit$tree)
@@ -18,6 +19,7 @@ plot_subject <- function(fit, options) {
     fit = fit, nodes = nodes, splits = tree_splits(fit$tree),
     classes = model_classes(fit), prediction = node_predictions(fit),
     leaves = drop(subtree_sums(cbind(nodes$leaf), nodes)),
+    variation = subtree_variation(nodes),
     on_path = highlighted_nodes(fit, nodes, options$highlight)
   ))
   subject$rank <- sibling_ranks(nodes, subject$on_path)
@@ -35,6 +37,16 @@ subtree_sums <- function(x, nodes) {
   running <- apply(rbind(0, x), 2L, cumsum)
   running[nodes$last + 1L, , drop = FALSE] -
     running[seq_along(nodes$last), , drop = FALSE]
+}
+
+# How much the predictions under each node differ, as a weighted sum of squares:
+# what folding it would hide.
+subtree_variation <- function(nodes) {
+  value <- share_of_range(nodes$value)
+  dim(value) <- dim(nodes$value)
+  change <- value - value[nodes$parent, , drop = FALSE]
+  own <- replace(nodes$weight * rowSums(change^2), 1L, 0)
+  drop(subtree_sums(cbind(own), nodes)) - own
 }
 
 # The nodes from the root down to `node`.

@@ -170,7 +170,7 @@ count_words <- function(subject, cards, roomy) {
 
 # CHAID splits by tests, and its nodes hold the usual impurities.
 impurity_label <- function(subject) {
-  switch(subject$fit$settings$criterion,
+  switch(subject$fit$settings$criterion %||% "test",
     entropy = ,
     gain_ratio = "entropy",
     mae = "MAE",

@@ -12,23 +12,27 @@
 #'
 #' Text is measured before anything is placed, so nothing overlaps or is
 #' clipped. As room runs out, the leaves stop sharing one level, names wrap, and
-#' the text shrinks, but never below 7 points. After that the subtrees with the
-#' fewest rows fold into dashed boxes such as "12 leaves", and so do the
-#' smallest branches of a split that has very many. To see inside one, use a
-#' larger device, or find its number with `numbers = TRUE` and pass it as
-#' `node`. The layout is made afresh when a window is resized or copied.
+#' the text shrinks, but never below 7 points. After that the subtrees that
+#' change the prediction least fold into dashed boxes such as "12 leaves", and
+#' so do the smallest branches of a split that has very many. To see inside one,
+#' use a larger device, or find its number with `numbers = TRUE` and pass it as
+#' `node`. `horizontal = TRUE` suits long names and many branches. The layout is
+#' made afresh when a window is resized or copied.
 #'
 #' The plot uses base graphics, so it follows `par(mfrow)` and `par(family)`.
 #' Chinese and other scripts need a device that can draw them, such as [png()],
-#' [svg()] or [cairo_pdf()]; on any other there is one warning.
+#' [svg()] or [cairo_pdf()], and an installed font that has them. [pdf()] and
+#' [postscript()] show what their font lacks as "?", with one warning of class
+#' `dtree_warning_glyphs`.
 #'
 #' @section The partition:
 #' `type = "partition"` colours each region by its prediction, more strongly
-#' where a class is more probable, and draws `data` on top. With one predictor,
-#' the response is on the vertical axis. Any other predictors that the model
-#' uses are held at their median or most common level in `data`, and a caption
-#' says so. Points are spread out within a factor's level. Rows that lack a
-#' plotted value are left out.
+#' where a class is more probable, and draws `data` on top. A regression tree's
+#' regions show their values where they have room. With one predictor, the
+#' response is on the vertical axis. Any other predictors that the model uses
+#' are held at their median or most common level in `data`, and a caption says
+#' so. Points are spread out within a factor's level. Rows that lack a plotted
+#' value are left out.
 #'
 #' @param x A tree from [dtree()] or [dt_tree()].
 #' @param type `"tree"` or `"partition"`.
@@ -43,7 +47,8 @@
 #' @param missing Whether to mark with a ring the edges that missing values
 #'   take. `NULL` marks the splits that met missing values in training.
 #' @param details `TRUE` for teaching: every node shows its impurity, rows and
-#'   class counts (weighted, if the rows are).
+#'   class counts (weighted, if the rows are), and a CHAID split its adjusted
+#'   p-value.
 #' @param numbers `TRUE` to show the nodes' numbers.
 #' @param max_levels How many levels an edge names before "+12 more". `NULL`
 #'   names those that fit in a few lines, and `Inf` all.
@@ -64,7 +69,7 @@
 #'   * `labels`, a row per line of text: `node`, `kind`, `text`, `size`, `left`,
 #'     `right`, `bottom` and `top`.
 #'   * `edges`, a row per straight piece: the `node` it leads to, `x0`, `y0`,
-#'     `x1` and `y1`.
+#'     `x1` and `y1`. It is `NULL` if there is only one box.
 #'
 #'   For a partition it is a data frame of rectangles in the axes' units:
 #'   `left`, `right`, `bottom`, `top` and `prediction`.
