@@ -31,7 +31,7 @@ shorten_labels <- function(labels, room, cex = tick_cex, font = 1L) {
 #' @return A list of `labels` and their `cex`.
 #' @noRd
 fit_labels <- function(labels, room, cex = tick_cex, font = 1L) {
-  labels <- device_text(labels)
+  labels <- single_line(labels)
   # Some devices round sizes to whole points, so widths are not proportional.
   while (cex > least_cex + 0.01 && widest_label(labels, cex, font) > room) {
     cex <- cex - 0.05
@@ -56,7 +56,7 @@ fit_bottom_ticks <- function(ticks, categories) {
 # Labels too wide for the margin turn to lie along the axis, unless that gives
 # them less room. Adds their `depth`, the inches of margin that they take.
 fit_left_ticks <- function(ticks, categories) {
-  ticks$labels <- device_text(ticks$labels)
+  ticks$labels <- single_line(ticks$labels)
   level <- graphics::par("mai")[2L] - 1.5 * margin_line()
   along <- if (categories) category_room(2L, ticks) else Inf
   turned <- widest_label(ticks$labels) > level && along > level
@@ -76,7 +76,7 @@ fit_left_ticks <- function(ticks, categories) {
 #' @noRd
 chart_axis <- function(side, ticks) {
   graphics::axis(
-    side, ticks$at, device_text(ticks$labels),
+    side, ticks$at, single_line(ticks$labels),
     las = ticks$las %||% 1L, cex.axis = ticks$cex %||% tick_cex,
     gap.axis = ticks$gap %||% NA, lwd = 0, lwd.ticks = 1, tcl = -0.25,
     mgp = c(2, 0.45, 0), col = plot_colours$line, col.axis = plot_colours$muted
@@ -116,7 +116,7 @@ chart_titles <- function(xlab, ylab, main, left = 0, below = margin_line()) {
 #' @param pch The symbols.
 #' @noRd
 chart_legend <- function(labels, colours, pch = 15L) {
-  labels <- device_text(labels)
+  labels <- single_line(labels)
   room <- graphics::par("pin")[1L] + 0.8 * graphics::par("mai")[4L]
   for (cex in c(tick_cex, 0.75, least_cex)) {
     line <- cex * margin_line()

@@ -190,11 +190,11 @@ draw_values <- function(values, y, spread, bars) {
 #' @return The labels to draw. The caller restores `par("mar")`.
 #' @noRd
 chart_labelled_figure <- function(labels, main, titled = FALSE) {
-  # Text can be tried only in a figure, which is then begun again with margins.
+  # A figure's size is known once it has begun. It then begins again.
   graphics::par(mar = c(0, 0, 0, 0))
   graphics::plot.new()
   room <- graphics::par("fin")[1L] * if (titled) 0.3 else 0.5
-  labels <- shorten_labels(device_text(labels), room)
+  labels <- shorten_labels(single_line(labels), room)
   left <- widest_label(labels) / margin_line() + 1.2 + 1.5 * titled
   margins <- c(3.5, left, if (is.null(main)) 1 else 3.2, 1.2)
   graphics::par(mar = margins, new = TRUE)

@@ -37,7 +37,7 @@ heading_lines <- function(subject, style, width) {
 }
 
 legend_item <- function(text, key = "none", colour = NA, font = 1L) {
-  text <- vapply(wrap_text(device_text(text), 48L, most = 1L), identity, "")
+  text <- vapply(wrap_text(single_line(text), 48L, most = 1L), identity, "")
   data.frame(text = text, key = key, colour = colour, font = font)
 }
 

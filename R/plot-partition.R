@@ -98,7 +98,7 @@ partition_frame <- function(axes, main, settings) {
   }
   room <- graphics::par("pin")[1L]
   used <- cumsum(
-    graphics::strwidth(device_text(settings), "inches", cex = 0.8)
+    graphics::strwidth(single_line(settings), "inches", cex = 0.8)
   )
   named <- max(1L, sum(used < 1.6 * room - 8 * margin_line()))
   caption <- fit_lines(

@@ -116,7 +116,7 @@ fit_lines <- function(text, size, font, width, most = 3L) {
   if (is.null(text)) {
     return(character())
   }
-  text <- device_text(strsplit(text, "\n", fixed = TRUE)[[1L]])
+  text <- single_line(strsplit(text, "\n", fixed = TRUE)[[1L]])
   breaks <- "(?<=[^<=>\u2264] )(?![<=>\u2264])"
   lines <- text
   columns <- max(0L, nchar(text, "width"))
@@ -148,42 +148,14 @@ wrap_levels <- function(items, columns, most, shown = NULL) {
   unlist(wrap_text(join_rows(pieces, rows), columns + 2L, 3L))
 }
 
-#' Make text fit for the current device
-#'
-#' @param text A character vector.
-#' @return `text` on one line each, with "?" for any character that the device
-#'   cannot draw, which also raises a warning. See [warn_glyphs_once()].
-#' @noRd
-device_text <- function(text) {
-  text <- gsub("[[:cntrl:]]", " ", enc2utf8(as.character(text)))
-  foreign <- grepl("[^ -~]", text, perl = TRUE)
-  characters <- unique(unlist(strsplit(unique(text[foreign]), "")))
-  if (can_draw(characters)) {
-    return(text)
-  }
-  lost <- characters[!vapply(characters, can_draw, NA)]
-  warn_dtree(
-    c(
-      "This device cannot draw some characters, which are shown as {.val ?}.",
-      i = "Use {.fn png}, {.fn svg} or {.fn cairo_pdf}."
-    ),
-    "dtree_warning_glyphs"
-  )
-  gsub(paste0("[", paste(lost, collapse = ""), "]"), "?", text, perl = TRUE)
+# A line break inside a label would escape the room measured for it.
+single_line <- function(text) {
+  gsub("[[:cntrl:]]", " ", enc2utf8(as.character(text)))
 }
 
 # These devices' fonts hold one small alphabet, unless the user chose otherwise.
 has_narrow_fonts <- function() {
   names(grDevices::dev.cur()) %in% c("pdf", "postscript", "xfig", "pictex")
-}
-
-# Only drawing tells: since R 4.4, measuring substitutes characters silently.
-# A plot must have been started.
-can_draw <- function(characters) {
-  length(characters) == 0L || !has_narrow_fonts() || tryCatch(
-    is.null(graphics::text(0, 0, characters, adj = c(0, 0), col = NA)),
-    warning = function(w) FALSE, error = function(e) FALSE
-  )
 }
 
 # Which lines start with a "less than or equal" sign that this device has only
@@ -192,11 +164,26 @@ borrows_sign <- function(text) {
   has_narrow_fonts() & startsWith(text, "\u2264 ")
 }
 
-# Runs drawing code, and lets only its first warning about characters through.
+# Runs drawing code. R warns of every character that such a font lacks, each
+# time it is drawn; this gives one warning instead, however calls are nested.
 warn_glyphs_once <- function(code) {
   said <- FALSE
-  withCallingHandlers(code, dtree_warning_glyphs = function(w) {
-    if (said) invokeRestart("muffleWarning")
-    said <<- TRUE
+  withCallingHandlers(code, warning = function(w) {
+    if (inherits(w, "dtree_warning_glyphs") ||
+          grepl("mbcsToSbcs", conditionMessage(w), useBytes = TRUE)) {
+      if (!said) warn_glyphs()
+      said <<- TRUE
+      invokeRestart("muffleWarning")
+    }
   })
+}
+
+warn_glyphs <- function() {
+  warn_dtree(
+    c(
+      "This device cannot draw some characters, and has replaced them.",
+      i = "Use {.fn png}, {.fn svg} or {.fn cairo_pdf}."
+    ),
+    "dtree_warning_glyphs"
+  )
 }

@@ -43,7 +43,7 @@ condition_blocks <- function(subject, nodes, roomy) {
   schema <- subject$fit$schema
   ranges <- edge_ranges(subject, nodes)
   columns <- if (roomy) 26L else 13L
-  tests <- device_text(range_words(schema, ranges, max_levels = 1L)$test)
+  tests <- single_line(range_words(schema, ranges, max_levels = 1L)$test)
   tests <- sub("^<= ", "\u2264 ", tests)
   blocks <- wrap_text(tests, columns, breaks = "(?<=[^<=>\u2264] )")
 
@@ -52,7 +52,7 @@ condition_blocks <- function(subject, nodes, roomy) {
   blocks[sets] <- lapply(sets, function(i) {
     levels <- schema$predictors$levels[[ranges$variable[i]]][codes[[i]]]
     wrap_levels(
-      device_text(level_labels(levels)), columns,
+      single_line(level_labels(levels)), columns,
       most = if (roomy) 3L else 2L, shown = subject$max_levels
     )
   })
@@ -66,7 +66,7 @@ title_words <- function(subject, cards, roomy) {
   text[leaf] <- prediction_labels(subject, cards$node[leaf])
   open <- cards$kind == "split"
   text[open] <- split_names(subject$fit$schema, subject$splits, split[open])
-  text <- device_text(text)
+  text <- single_line(text)
   blocks <- wrap_text(text, if (roomy) 22L else 11L)
 
   sums <- open & subject$splits$kind[split] %in% "linear"

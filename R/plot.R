@@ -22,8 +22,8 @@
 #' The plot uses base graphics, so it follows `par(mfrow)` and `par(family)`.
 #' Chinese and other scripts need a device that can draw them, such as [png()],
 #' [svg()] or [cairo_pdf()], and an installed font that has them. [pdf()] and
-#' [postscript()] show what their font lacks as "?", with one warning of class
-#' `dtree_warning_glyphs`.
+#' [postscript()] replace what their font lacks with dots, and give one warning
+#' of class `dtree_warning_glyphs`.
 #'
 #' @section The partition:
 #' `type = "partition"` colours each region by its prediction, more strongly
@@ -111,7 +111,7 @@ plot.dtree <- function(x, type = c("tree", "partition"), ..., depth = Inf,
     legend = check_flag(legend, "legend"), main = main
   ))
 
-  old <- graphics::par(mar = c(0, 0, 0, 0), pty = "m")
+  old <- graphics::par(pty = "m", mar = c(0, 0, 0, 0))
   on.exit(graphics::par(old))
   graphics::plot.new()
   # Recording the call, not its strokes, lays the tree out again on a resize.
@@ -121,10 +121,10 @@ plot.dtree <- function(x, type = c("tree", "partition"), ..., depth = Inf,
 }
 
 draw_tree <- function(subject) {
-  scene <- warn_glyphs_once(
-    plot_scene(subject, fit_to_page(subject, graphics::par("pin")))
-  )
-  draw_scene(scene)
+  warn_glyphs_once({
+    scene <- plot_scene(subject, fit_to_page(subject, graphics::par("pin")))
+    draw_scene(scene)
+  })
   without <- function(table, columns) table[setdiff(names(table), columns)]
   c(scene[c("width", "height", "size")], list(
     boxes = without(scene$boxes, c("fill", "border")),

@@ -14,6 +14,32 @@ labels_of <- function(layout, kind, node = layout$labels$node) {
   labels$text[labels$kind == kind & labels$node %in% node]
 }
 
+# Every line of text that `code` draws on a PDF page, with its extent in inches.
+drawn_text <- function(code, width = 7, height = 7) {
+  file <- tempfile()
+  grDevices::pdf(file, width, height, compress = FALSE, useKerning = FALSE)
+  tryCatch(code, finally = grDevices::dev.off())
+  lines <- iconv(readLines(file), "latin1", "UTF-8")
+  drawn <- utils::strcapture(
+    "^/F(\\d) 1 Tf (\\S+) (\\S+) \\S+ \\S+ (\\S+) (\\S+) Tm \\((.*)\\) Tj$",
+    grep("^/F[23] .* Tj$", lines, value = TRUE),
+    data.frame(font = 0L, level = 0, upright = 0, x = 0, y = 0, text = "")
+  )
+  text <- gsub("\\", "", drawn$text, fixed = TRUE)
+  size <- drawn$level + drawn$upright
+  local_page()
+  graphics::plot.new()
+  length <- unlist(Map(text_width, text, size, drawn$font - 1L))
+  turned <- drawn$upright > 0
+  left <- (drawn$x - 0.7 * size * turned) / 72
+  data.frame(
+    text, size, left,
+    right = left + ifelse(turned, 0.7 * size / 72, length),
+    bottom = drawn$y / 72,
+    top = drawn$y / 72 + ifelse(turned, length, 0.7 * size / 72)
+  )
+}
+
 # A matrix that says which rectangles of `a` share some area with those of `b`.
 overlaps <- function(a, b, slack = 1e-6) {
   outer(a$left, b$right - slack, "<") & outer(a$right, b$left + slack, ">") &

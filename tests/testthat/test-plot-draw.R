@@ -26,9 +26,12 @@ test_that("trees look as they did", {
 })
 
 test_that("charts look as they did", {
-  announce_pictures("partition", "importance", "complexity")
+  announce_pictures("partition", "importance", "complexity", "roc", "confusion")
   fit <- dtree(Species ~ ., iris)
   expect_picture("partition", fit, type = "partition", data = iris)
   expect_picture("importance", dt_importance(fit))
   expect_picture("complexity", dt_complexity(fit))
+  scores <- dt_evaluate(fit, iris)
+  expect_picture("roc", scores)
+  expect_picture("confusion", scores, type = "confusion")
 })

@@ -16,6 +16,28 @@ test_that("30 leaves fit unfolded on an ordinary page", {
   expect_equal(sum(layout_on(fit, 10, 7)$boxes$kind == "leaf"), 30)
 })
 
+test_that("what changes the prediction least folds first", {
+  # The smaller half of the rows holds nearly all of the variation.
+  y <- c((1:192) / 1000, 100 + 1:32)
+  fit <- dtree(y ~ x, data.frame(x = seq_along(y), y), prune = "none")
+  boxes <- layout_on(fit, 4, 4)$boxes
+  expect_identical(boxes$kind[boxes$n == 192], "stub")
+  expect_identical(boxes$kind[boxes$n == 32], "split")
+})
+
+test_that("the longest run that fits is found in few attempts", {
+  for (fitting in c(0L, 1L, 2L, 77L, 1000L)) {
+    attempts <- 0L
+    run <- longest_run(1:1000, function(steps) {
+      attempts <<- attempts + 1L
+      if (length(steps) <= fitting) steps
+    })
+    expect_identical(run$length, fitting)
+    expect_length(run$plan, fitting)
+    expect_lte(attempts, 2 * log2(fitting + 1) + 2)
+  }
+})
+
 test_that("a very wide split keeps its largest branches", {
   fit <- dtree(class ~ state, awkward_data(), algorithm = "id3")
   layout <- layout_on(fit)

@@ -49,6 +49,12 @@ test_that("other predictors are held at typical values", {
   expect_equal(regions$prediction, unname(predict(fit, slice)))
 })
 
+test_that("a regression tree writes its values on its regions", {
+  fit <- dtree(mpg ~ wt + hp, mtcars, max_leaves = 3, prune = "none")
+  drawn <- drawn_text(plot(fit, "partition", data = mtcars))
+  expect_true(all(sprintf("%.1f", unique(fitted(fit))) %in% drawn$text))
+})
+
 test_that("a bare root is one region", {
   data <- data.frame(x = 1, y = "a")
   regions <- layout_on(dtree(y ~ x, data), type = "partition", data = data)

@@ -4,9 +4,15 @@ test_that("names wrap between words, evenly, and numbers stay whole", {
     list(c("total_day_", "minutes"), c("Petal.", "Length"), "1234567.891234")
   )
   expect_identical(
-    wrap_text(strrep("a", 100L), 24L, most = 2L)[[1L]],
+    wrap_text(strrep("a", 60L), 24L, most = 2L)[[1L]],
     paste0(strrep("a", 20L), c("", "..."))
   )
+})
+
+test_that("rows are evened out without adding one", {
+  expect_identical(fill_rows(rep(1, 6L), 5), rep(1:2, c(5L, 1L)))
+  expect_identical(even_rows(rep(1, 6L), 5), rep(1:2, each = 3L))
+  expect_identical(even_rows(c(9, 1), 5), 1:2)
 })
 
 test_that("level sets wrap, and count what they leave out", {
@@ -21,11 +27,30 @@ chinese <- data.frame(
 )
 
 test_that("a device that cannot draw Chinese says so once", {
+  skip_if_not_installed("withr")
   fit <- dtree(y ~ x, chinese)
-  local_page()
-  expect_length(capture_warnings(layout <- plot(fit)), 1L)
-  expect_identical(labels_of(layout, "condition"), c("??", "??"))
-  expect_length(capture_warnings(plot(fit, "partition", data = chinese)), 1L)
+  scores <- dt_evaluate(fit, chinese)
+  # R CMD check can turn the device's own warnings into errors.
+  withr::local_envvar("_R_CHECK_MBCS_CONVERSION_FAILURE_" = NA)
+  plots <- list(
+    list(fit), list(fit, "partition", data = chinese),
+    list(dt_importance(fit), main = chinese$x[1L]), list(scores),
+    list(scores, "pr", main = chinese$x[1L]), list(scores, "confusion")
+  )
+  for (arguments in plots) {
+    said <- capture_warnings(drawn <- drawn_text(do.call(plot, arguments)))
+    expect_length(said, 1L)
+    expect_match(said, "cairo_pdf")
+    expect_match(drawn$text, "[.]$", all = FALSE)
+  }
+})
+
+test_that("pdf() draws accents and the sign of a cut without a warning", {
+  seasons <- rep(c("\u00e9t\u00e9", "hiver"), each = 10L)
+  fit <- dtree(y ~ x, data.frame(x = 1:20, y = seasons))
+  expect_silent(drawn <- drawn_text(layout <- plot(fit)))
+  expect_true("\u2264 10.5" %in% layout$labels$text)
+  expect_identical(drawn$text, sub("\u2264", "", layout$labels$text))
 })
 
 test_that("Chinese labels draw on Cairo devices", {

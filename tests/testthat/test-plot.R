@@ -7,21 +7,38 @@ test_that("nodes hold variables and predictions, and edges conditions", {
     c("Petal.Length", "setosa", "Petal.Width", "versicolor", "virginica")
   )
   expect_identical(
-    labels_of(layout, "condition"), c("<= 2.45", "> 2.45", "<= 1.75", "> 1.75")
+    labels_of(layout, "condition"),
+    paste(c("\u2264", ">"), rep(c(2.45, 1.75), each = 2L))
   )
   expect_identical(labels_of(layout, "note", 4L), c("91%", "n = 54"))
   expect_true(all(levels(iris$Species) %in% labels_of(layout, "legend")))
 })
 
-test_that("the layout is invisible, and settings and seed are left alone", {
+test_that("every plot is invisible, and leaves settings and seed alone", {
+  scores <- dt_evaluate(flowers, iris)
+  plots <- list(
+    list(flowers), list(flowers, "partition", data = iris),
+    list(dt_complexity(flowers)), list(dt_importance(flowers)),
+    list(dforest(mpg ~ ., mtcars, trees = 5, seed = 1)),
+    list(dboost(mpg ~ ., mtcars, trees = 5)), list(scores), list(scores, "pr"),
+    list(scores, "calibration"), list(scores, "confusion")
+  )
   local_page()
+  graphics::par(mar = c(4, 5, 3, 1), pty = "s", las = 2L, cex = 0.9)
+  graphics::plot.new()
   set.seed(1)
   seed <- .Random.seed
-  settings <- c("mar", "cex", "xpd", "pty", "mfrow", "las", "lend", "xaxs")
+  # Any plot sets its coordinates.
+  settings <- setdiff(
+    names(graphics::par(no.readonly = TRUE)), c("usr", "xaxp", "yaxp")
+  )
   before <- graphics::par(settings)
-  expect_invisible(plot(flowers))
-  expect_invisible(plot(flowers, "partition", data = iris))
-  expect_identical(graphics::par(settings), before)
+  for (arguments in plots) {
+    expect_invisible(do.call(plot, arguments))
+    expect_equal(graphics::par(settings), before)
+    expect_error(do.call(plot, c(arguments, main = 1)), class = "dtree_error")
+    expect_equal(graphics::par(settings), before)
+  }
   expect_identical(.Random.seed, seed)
 })
 
@@ -33,23 +50,29 @@ test_that("each plot takes one panel of par(mfrow)", {
     expect_equal(graphics::par("mfg")[2L], panel)
     expect_equal(c(layout$width, layout$height), c(5, 4))
   }
+  for (panel in 1:2) {
+    plot(dt_importance(flowers))
+    expect_equal(graphics::par("mfg")[2L], panel)
+  }
 })
 
 test_that("a recorded plot is laid out again for another device", {
-  drawing <- function(draw) {
-    file <- tempfile()
-    grDevices::pdf(file, 3, 3, compress = FALSE)
-    draw()
-    grDevices::dev.off()
-    grep(" T[jJ]$", readLines(file), value = TRUE, useBytes = TRUE)
-  }
   local_page(12, 9)
   grDevices::dev.control("enable")
   plot(flowers)
   recorded <- grDevices::recordPlot()
-  direct <- drawing(function() plot(flowers))
-  expect_gt(length(direct), 10L)
-  expect_identical(drawing(function() grDevices::replayPlot(recorded)), direct)
+  direct <- drawn_text(plot(flowers), 3, 3)
+  expect_gt(nrow(direct), 10L)
+  expect_identical(drawn_text(grDevices::replayPlot(recorded), 3, 3), direct)
+})
+
+test_that("the layout says where the device put the text", {
+  drawn <- drawn_text(labels <- plot(flowers, main = "Irises")$labels)
+  plain <- !startsWith(labels$text, "\u2264")
+  expect_identical(drawn$text[plain], labels$text[plain])
+  expect_lt(max(abs(drawn$left - labels$left)[plain]), 0.02)
+  expect_lt(max(abs(drawn$right - labels$right)), 0.02)
+  expect_true(all(drawn$bottom > labels$bottom & drawn$top < labels$top))
 })
 
 test_that("depth and node choose the part to draw", {
@@ -75,8 +98,24 @@ test_that("teaching mode shows impurity and counts", {
   layout <- layout_on(flowers, details = TRUE, numbers = TRUE)
   expect_identical(
     labels_of(layout, "note", 1L),
-    c("node 1", "n = 150", "Gini = 0.667", "50 / 50 / 50")
+    c("node 1, n = 150, Gini = 0.667", "50 / 50 / 50")
   )
+  expect_identical(
+    labels_of(layout, "note", 4L),
+    c("node 4", "n = 54", "Gini = 0.168", "0 / 49 / 5")
+  )
+})
+
+test_that("teaching mode shows the test of a CHAID split", {
+  fit <- dtree(tension ~ breaks, warpbreaks, algorithm = "chaid")
+  p <- dt_splits(fit, warpbreaks)$p_value
+  notes <- labels_of(layout_on(fit, details = TRUE), "note", 1L)
+  expect_match(notes, paste("p =", signif(p, 2L)), fixed = TRUE, all = FALSE)
+})
+
+test_that("a folded regression subtree shows its value", {
+  stub <- layout_on(dtree(mpg ~ ., mtcars), depth = 0)
+  expect_identical(labels_of(stub, "note"), c("value 20.1", "n = 32"))
 })
 
 test_that("the route of missing values is marked where training met them", {
