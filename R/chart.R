@@ -10,16 +10,18 @@
 #' @param type `"l"` (lines), `"p"` (points), `"b"` (both) or `"s"` (steps).
 #' @param xlim,ylim Numbers that the axes must cover.
 #' @param log `"x"` for a logarithmic axis, else `""`.
+#' @param legend `FALSE` to leave the series unnamed.
 #' @noRd
 chart_lines <- function(x, y, xlab, ylab, main = NULL, group = NULL,
                         spread = NULL, type = "l", xlim = x,
-                        ylim = c(y, y - spread, y + spread), log = "") {
+                        ylim = c(y, y - spread, y + spread), log = "",
+                        legend = TRUE) {
   names <- unique(as.character(group))
   series <- if (is.null(group)) rep(1L, length(y)) else match(group, names)
   colours <- class_colours(max(series))
   warn_glyphs_once({
     chart_frame(xlim, ylim, xlab, ylab, main, log)
-    if (length(names) > 1L) chart_legend(names, colours)
+    if (legend && length(names) > 1L) chart_legend(names, colours)
   })
   for (i in seq_along(colours)) {
     own <- series == i

@@ -36,13 +36,16 @@ plot.dt_evaluation <- function(x, type = NULL, ..., bins = 10, main = NULL) {
   }
   type <- check_choice(if (is.null(type)) types else type, types, "type")
   bins <- check_number(bins, "bins", 1, 1e6, whole = TRUE)
-  invisible(warn_glyphs_once(switch(type,
-    roc = plot_roc(x, main),
-    pr = plot_precision_recall(x, main),
-    calibration = plot_calibration(x, bins, main),
-    confusion = plot_confusion(x$confusion, main),
-    plot_predictions(x, type, main)
-  )))
+  warn_glyphs_once({
+    points <- switch(type,
+      roc = plot_roc(x, main),
+      pr = plot_precision_recall(x, main),
+      calibration = plot_calibration(x, bins, main),
+      confusion = plot_confusion(x$confusion, main),
+      plot_predictions(x, type, main)
+    )
+  })
+  invisible(points)
 }
 
 plot_roc <- function(x, main) {

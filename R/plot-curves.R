@@ -18,16 +18,19 @@
 #'
 #' plot(dboost(mpg ~ ., data = mtcars, seed = 1))
 #' @export
-plot.dforest <- function(x, type = c("curve", "partition"), ..., main = NULL,
-                         data = NULL, variables = NULL) {
+plot.dforest <- function(x, type = c("curve", "partition"), ..., legend = TRUE,
+                         main = NULL, data = NULL, variables = NULL) {
   check_model(x, c("dforest", "dboost"))
   check_dots(...)
   type <- check_plot_type(type, "curve", names(match.call()))
-  if (type == "partition") {
-    return(plot_partition(x, data, variables, main))
-  }
-  draw <- if (inherits(x, "dforest")) plot_out_of_bag else plot_loss
-  invisible(draw(x, main))
+  check_flag(legend, "legend")
+  invisible(if (type == "partition") {
+    plot_partition(x, data, variables, main, legend)
+  } else if (inherits(x, "dforest")) {
+    plot_out_of_bag(x, main)
+  } else {
+    plot_loss(x, main, legend)
+  })
 }
 
 #' @rdname plot.dforest
@@ -57,7 +60,7 @@ risk_labels <- c(
   mae = "mean absolute error"
 )
 
-plot_loss <- function(fit, main) {
+plot_loss <- function(fit, main, legend) {
   curve <- fit$curve
   series <- Filter(
     function(loss) any(is.finite(loss)),
@@ -66,7 +69,7 @@ plot_loss <- function(fit, main) {
   chart_lines(
     rep(as.integer(curve$round), length(series)), unlist(series), "Rounds",
     loss_names[[fit$settings$loss]], main,
-    group = rep(names(series), lengths(series))
+    group = rep(names(series), lengths(series)), legend = legend
   )
   chosen <- match(fit$rounds, curve$round)
   if (!is.null(series$Validation) && !is.na(chosen)) {

@@ -107,8 +107,8 @@ try_cells <- function(plan, cells) {
   }
 }
 
-# Takes steps in order for as long as they fit. One that does not is dropped, and
-# the later ones get their turn. NULL if not even the top node fits.
+# Takes steps in order for as long as they fit. One that does not is dropped,
+# and the later ones get their turn. NULL if not even one node fits.
 fold_to_fit <- function(plan, subject, steps) {
   effort <- 0
   taken <- integer()

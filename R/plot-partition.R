@@ -1,6 +1,6 @@
 # Draws a model's regions over one or two predictors, with the data on top.
 
-plot_partition <- function(fit, data, variables, main) {
+plot_partition <- function(fit, data, variables, main, legend) {
   if (is.null(data) || NROW(data) == 0L) {
     stop_argument(c(
       "A partition plot needs {.arg data} with at least one row.",
@@ -9,7 +9,8 @@ plot_partition <- function(fit, data, variables, main) {
   }
   schema <- fit$schema
   shown <- partition_variables(fit, variables)
-  columns <- schema_columns(schema, data, sort(union(model_used(fit), shown)))
+  read <- sort(union(model_used(fit), shown))
+  columns <- schema_columns(schema, data, read, "data")
   held <- replace(typical_values(schema, columns), shown, list(NULL))
   grid <- predict_grid(fit, columns, shown, held)
   classes <- model_classes(fit)
@@ -22,9 +23,9 @@ plot_partition <- function(fit, data, variables, main) {
   invisible(warn_glyphs_once({
     partition_frame(axes, main, held_settings(schema, held))
     if (is.null(classes)) {
-      draw_value_regions(fit, grid, axes, response)
+      draw_value_regions(fit, grid, axes, response, legend)
     } else {
-      draw_class_regions(fit, grid, axes, response)
+      draw_class_regions(fit, grid, axes, response, legend)
     }
   }))
 }
@@ -112,7 +113,7 @@ partition_frame <- function(axes, main, settings) {
   )
 }
 
-draw_class_regions <- function(fit, grid, axes, response) {
+draw_class_regions <- function(fit, grid, axes, response, legend) {
   classes <- model_classes(fit)
   colours <- class_colours(length(classes))
   class <- decide(fit, grid$values)
@@ -128,17 +129,22 @@ draw_class_regions <- function(fit, grid, axes, response) {
   )
   symbols <- rep_len(c(21L, 24L, 22L, 23L, 25L), length(classes))
   draw_rows(axes, colours[response], symbols[response])
-  # Of many classes, only those that have a region are named.
-  named <- if (length(classes) > 8L) sort(unique(class)) else seq_along(classes)
-  others <- length(classes) - length(named)
-  chart_legend(
-    c(classes[named], if (others > 0L) sprintf("+%d more", others)),
-    c(colours[named], if (others > 0L) NA), symbols[named]
-  )
+  if (legend) class_legend(classes, class, symbols)
   regions
 }
 
-draw_value_regions <- function(fit, grid, axes, response) {
+# Of many classes, only those that some region has `predicted` are named.
+class_legend <- function(classes, predicted, symbols) {
+  named <- which(length(classes) <= 8L | seq_along(classes) %in% predicted)
+  others <- length(classes) - length(named)
+  chart_legend(
+    c(classes[named], if (others > 0L) sprintf("+%d more", others)),
+    c(class_colours(length(classes))[named], if (others > 0L) NA),
+    symbols[named]
+  )
+}
+
+draw_value_regions <- function(fit, grid, axes, response, legend) {
   value <- grid$values[, 1L]
   if (length(grid$edges) == 1L) {
     return(draw_steps(grid, axes, value))
@@ -154,11 +160,13 @@ draw_value_regions <- function(fit, grid, axes, response) {
   colours <- replace(rep(NA, length(known)), known, colour(response[known]))
   draw_rows(axes, colours, 21L)
   if (inherits(fit, "dtree")) label_regions(whole_regions(regions))
-  ticks <- panel_ticks(limits)
-  chart_legend(
-    c(paste0(fit$schema$response$name, ":"), ticks$labels),
-    c(NA, value_colours(ticks$share))
-  )
+  if (legend) {
+    ticks <- panel_ticks(limits)
+    chart_legend(
+      c(paste0(fit$schema$response$name, ":"), ticks$labels),
+      c(NA, value_colours(ticks$share))
+    )
+  }
   regions
 }
 

@@ -56,7 +56,10 @@ path_to <- function(nodes, node) {
 
 highlighted_nodes <- function(fit, nodes, highlight) {
   visited <- if (is.data.frame(highlight) || is.matrix(highlight)) {
-    trace_rows(fit, model_columns(fit, highlight))$node
+    columns <- schema_columns(
+      fit$schema, highlight, model_used(fit), "highlight"
+    )
+    trace_rows(fit, columns)$node
   } else if (!is.null(highlight)) {
     path_to(nodes, highlight)
   }

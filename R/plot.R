@@ -91,8 +91,9 @@ plot.dtree <- function(x, type = c("tree", "partition"), ..., depth = Inf,
   check_model(x, "dtree")
   check_dots(...)
   type <- check_plot_type(type, "tree", names(match.call()))
+  check_flag(legend, "legend")
   if (type == "partition") {
-    return(plot_partition(x, data, variables, main))
+    return(plot_partition(x, data, variables, main, legend))
   }
   check_title(main)
   count <- length(tree_nodes(x$tree)$leaf)
@@ -108,7 +109,7 @@ plot.dtree <- function(x, type = c("tree", "partition"), ..., depth = Inf,
       check_number(max_levels, "max_levels", 1, whole = TRUE, infinite = TRUE)
     },
     size = if (!is.null(size)) check_number(size, "size", 1, 200),
-    legend = check_flag(legend, "legend"), main = main
+    legend = legend, main = main
   ))
 
   old <- graphics::par(pty = "m", mar = c(0, 0, 0, 0))
@@ -136,7 +137,7 @@ draw_tree <- function(subject) {
 # An argument of the other type of plot is an error, not ignored.
 check_plot_type <- function(type, usual, given) {
   type <- check_choice(type, c(usual, "partition"), "type")
-  given <- setdiff(given, c("", "x", "type", "main"))
+  given <- setdiff(given, c("", "x", "type", "main", "legend"))
   unused <- given[given %in% c("data", "variables") != (type == "partition")]
   if (length(unused) > 0L) {
     stop_argument(c(

@@ -9,6 +9,7 @@
   x,
   type = c("curve", "partition"),
   ...,
+  legend = TRUE,
   main = NULL,
   data = NULL,
   variables = NULL
@@ -18,6 +19,7 @@
   x,
   type = c("curve", "partition"),
   ...,
+  legend = TRUE,
   main = NULL,
   data = NULL,
   variables = NULL
@@ -29,6 +31,8 @@
 \item{type}{\code{"curve"} or \code{"partition"}.}
 
 \item{...}{Must be empty.}
+
+\item{legend}{\code{FALSE} to leave out the legend.}
 
 \item{main}{A title, or \code{NULL}.}
 

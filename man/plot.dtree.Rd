@@ -45,7 +45,8 @@ the number of a node, for the path to it.}
 take. \code{NULL} marks the splits that met missing values in training.}
 
 \item{details}{\code{TRUE} for teaching: every node shows its impurity, rows and
-class counts (weighted, if the rows are).}
+class counts (weighted, if the rows are), and a CHAID split its adjusted
+p-value.}
 
 \item{numbers}{\code{TRUE} to show the nodes' numbers.}
 
@@ -75,7 +76,7 @@ subtree) or \code{"rest"} (the folded branches of \code{node}).
 \item \code{labels}, a row per line of text: \code{node}, \code{kind}, \code{text}, \code{size}, \code{left},
 \code{right}, \code{bottom} and \code{top}.
 \item \code{edges}, a row per straight piece: the \code{node} it leads to, \code{x0}, \code{y0},
-\code{x1} and \code{y1}.
+\code{x1} and \code{y1}. It is \code{NULL} if there is only one box.
 }
 
 For a partition it is a data frame of rectangles in the axes' units:
@@ -95,25 +96,29 @@ response, on an axis that all leaves share, with the prediction marked.
 
 Text is measured before anything is placed, so nothing overlaps or is
 clipped. As room runs out, the leaves stop sharing one level, names wrap, and
-the text shrinks, but never below 7 points. After that the subtrees with the
-fewest rows fold into dashed boxes such as "12 leaves", and so do the
-smallest branches of a split that has very many. To see inside one, use a
-larger device, or find its number with \code{numbers = TRUE} and pass it as
-\code{node}. The layout is made afresh when a window is resized or copied.
+the text shrinks, but never below 7 points. After that the subtrees that
+change the prediction least fold into dashed boxes such as "12 leaves", and
+so do the smallest branches of a split that has very many. To see inside one,
+use a larger device, or find its number with \code{numbers = TRUE} and pass it as
+\code{node}. \code{horizontal = TRUE} suits long names and many branches. The layout is
+made afresh when a window is resized or copied.
 
 The plot uses base graphics, so it follows \code{par(mfrow)} and \code{par(family)}.
 Chinese and other scripts need a device that can draw them, such as \code{\link[=png]{png()}},
-\code{\link[=svg]{svg()}} or \code{\link[=cairo_pdf]{cairo_pdf()}}; on any other there is one warning.
+\code{\link[=svg]{svg()}} or \code{\link[=cairo_pdf]{cairo_pdf()}}, and an installed font that has them. \code{\link[=pdf]{pdf()}} and
+\code{\link[=postscript]{postscript()}} replace what their font lacks with dots, and give one warning
+of class \code{dtree_warning_glyphs}.
 }
 
 \section{The partition}{
 
 \code{type = "partition"} colours each region by its prediction, more strongly
-where a class is more probable, and draws \code{data} on top. With one predictor,
-the response is on the vertical axis. Any other predictors that the model
-uses are held at their median or most common level in \code{data}, and a caption
-says so. Points are spread out within a factor's level. Rows that lack a
-plotted value are left out.
+where a class is more probable, and draws \code{data} on top. A regression tree's
+regions show their values where they have room. With one predictor, the
+response is on the vertical axis. Any other predictors that the model uses
+are held at their median or most common level in \code{data}, and a caption says
+so. Points are spread out within a factor's level. Rows that lack a plotted
+value are left out.
 }
 
 \examples{

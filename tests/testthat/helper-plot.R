@@ -92,3 +92,40 @@ awkward_data <- function(rows = 1500L) {
     size = level(sqrt(13), c("small", "medium", "large"))
   )
 }
+
+expect_clean <- function(fit, page, ...) {
+  layout <- layout_on(fit, page[1L], page[2L], ...)
+  testthat::expect_identical(layout_faults(layout), character())
+  ends <- layout$boxes[layout$boxes$kind != "split", ]
+  testthat::expect_equal(sum(ends$leaves), layout$boxes$leaves[1L])
+  testthat::expect_equal(sum(ends$n), layout$boxes$n[1L])
+}
+
+expect_legible <- function(code, page) {
+  drawn <- drawn_text(code, page[1L], page[2L])
+  testthat::expect_gt(nrow(drawn), 3L)
+  clipped <- drawn$left < 0 | drawn$bottom < 0 | drawn$right > page[1L] |
+    drawn$top > page[2L]
+  testthat::expect_identical(drawn$text[clipped], character())
+  crowded <- rowSums(overlaps(drawn, drawn)) > 1
+  testthat::expect_identical(drawn$text[crowded], character())
+  testthat::expect_gte(min(drawn$size), 7)
+}
+
+expect_axis_covers <- function(values) {
+  limits <- graphics::par("usr")[3:4]
+  covered <- values >= limits[1L] & values <= limits[2L]
+  testthat::expect_true(all(covered, na.rm = TRUE))
+}
+
+# Announced, so that a run without vdiffr does not delete them as unused.
+announce_pictures <- function(...) {
+  for (file in paste0(c(...), ".svg")) {
+    testthat::announce_snapshot_file(name = file)
+  }
+}
+
+expect_picture <- function(name, model, ...) {
+  testthat::skip_if_not_installed("vdiffr")
+  vdiffr::expect_doppelganger(name, function() plot(model, ...))
+}

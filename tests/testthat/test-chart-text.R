@@ -1,13 +1,3 @@
-expect_legible <- function(code, page) {
-  drawn <- drawn_text(code, page[1L], page[2L])
-  expect_gt(nrow(drawn), 3L)
-  clipped <- drawn$left < 0 | drawn$bottom < 0 | drawn$right > page[1L] |
-    drawn$top > page[2L]
-  expect_identical(drawn$text[clipped], character())
-  expect_identical(drawn$text[rowSums(overlaps(drawn, drawn)) > 1], character())
-  expect_gte(min(drawn$size), 7)
-}
-
 test_that("no text of a chart overlaps or is clipped, however long", {
   data <- awkward_data(400L)
   names(data)[4L] <- strrep("long_name_", 12L)

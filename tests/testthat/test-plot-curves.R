@@ -1,8 +1,3 @@
-expect_axis_covers <- function(values) {
-  limits <- graphics::par("usr")[3:4]
-  expect_true(all(values >= limits[1L] & values <= limits[2L], na.rm = TRUE))
-}
-
 test_that("a forest plots its out-of-bag error, if it has one", {
   local_page()
   fit <- dforest(mpg ~ ., mtcars, trees = 20, seed = 1)

@@ -1,13 +1,3 @@
-# Announced, so that a run without vdiffr does not delete them as unused.
-announce_pictures <- function(...) {
-  for (file in paste0(c(...), ".svg")) announce_snapshot_file(name = file)
-}
-
-expect_picture <- function(name, model, ...) {
-  skip_if_not_installed("vdiffr")
-  vdiffr::expect_doppelganger(name, function() plot(model, ...))
-}
-
 test_that("trees look as they did", {
   announce_pictures(
     "classes", "teaching", "regression", "horizontal", "folded", "multiway"

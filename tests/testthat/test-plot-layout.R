@@ -1,14 +1,6 @@
 awkward <- awkward_data()
 pages <- list(c(3, 2.5), c(7, 5), c(10, 7), c(4, 11), c(24, 12))
 
-expect_clean <- function(fit, page, ...) {
-  layout <- layout_on(fit, page[1L], page[2L], ...)
-  expect_identical(layout_faults(layout), character())
-  ends <- layout$boxes[layout$boxes$kind != "split", ]
-  expect_equal(sum(ends$leaves), layout$boxes$leaves[1L])
-  expect_equal(sum(ends$n), layout$boxes$n[1L])
-}
-
 test_that("nothing overlaps or is clipped, from 1 to 200 leaves", {
   for (leaves in c(1, 2, 3, 7, 15, 30, 80, 200)) {
     for (formula in c(class ~ ., amount ~ .)) {

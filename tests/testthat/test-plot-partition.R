@@ -55,6 +55,16 @@ test_that("a regression tree writes its values on its regions", {
   expect_true(all(sprintf("%.1f", unique(fitted(fit))) %in% drawn$text))
 })
 
+test_that("the legend can be left out", {
+  forest <- dforest(Species ~ ., iris, trees = 3, seed = 1)
+  for (fit in list(dtree(Species ~ ., iris), forest)) {
+    for (legend in c(TRUE, FALSE)) {
+      drawn <- drawn_text(plot(fit, "partition", data = iris, legend = legend))
+      expect_identical("setosa" %in% drawn$text, legend)
+    }
+  }
+})
+
 test_that("a bare root is one region", {
   data <- data.frame(x = 1, y = "a")
   regions <- layout_on(dtree(y ~ x, data), type = "partition", data = data)
@@ -67,6 +77,7 @@ test_that("missing data and wrong variables are named", {
     expect_error(plot(fit, "partition", ...), pattern, class = "dtree_error")
   }
   wrong("data")
+  wrong("`data`", data = 1)
   wrong("Petal.Width", data = iris, variables = "petal.width")
   wrong("one or two", data = iris, variables = names(iris)[1:3])
 })

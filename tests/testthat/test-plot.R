@@ -164,6 +164,7 @@ test_that("wrong arguments are named", {
   wrong("node", node = 6)
   wrong("depth", depth = -1)
   wrong("one row", highlight = iris)
+  wrong("`highlight`", highlight = mtcars[1L, ])
   wrong("missing", missing = "yes")
   wrong("partition", data = iris)
   wrong("depth", type = "partition", data = iris, depth = 2)
