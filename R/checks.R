@@ -74,13 +74,13 @@ check_dots <- function(..., .valid = NULL) {
     ))
   }
   meant <- vapply(given, meant_argument, "", setdiff(.valid, "..."))
-  meant <- meant[!is.na(meant)]
   hints <- paste0(
-    "`", meant, "`", if (length(given) > 1L) paste0(" for `", names(meant), "`")
+    "`", meant, "`", if (length(given) > 1L) paste0(" for `", given, "`")
   )
+  hints <- hints[!is.na(meant)]
   stop_argument(c(
     "Unknown argument{?s} {.arg {given}}.",
-    i = if (length(meant) > 0L) "Did you mean {hints}?"
+    i = if (length(hints) > 0L) "Did you mean {hints}?"
   ))
 }
 

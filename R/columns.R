@@ -127,7 +127,7 @@ text_codes <- function(x, name) {
   }
   levels <- text_levels(seen, name)
   codes <- match(x, levels)
-  at <- if (anyNA(codes)) which(is.na(codes) & !is.na(x))
+  at <- unmatched(codes, x)
   if (length(at) > 0L) {
     first <- levels
     levels <- text_levels(c(first, unique.default(x[at])), name)
@@ -135,6 +135,12 @@ text_codes <- function(x, name) {
     codes[at] <- match(enc2utf8(x[at]), levels)
   }
   list(levels, codes)
+}
+
+# The positions where `x` has a value, but got no code.
+unmatched <- function(codes, x) {
+  at <- if (anyNA(codes)) which(is.na(codes)) else integer()
+  at[!is.na(.subset(x, at))]
 }
 
 # In the order of their code points, whatever the locale.

@@ -48,10 +48,11 @@ is_plain_number <- function(columns) {
 }
 
 check_lengths <- function(columns, names, n) {
-  if (any(lengths(columns) != n)) {
+  is_wrong <- lengths(columns) != n
+  if (any(is_wrong)) {
     stop_data(
-      "{.var {names[lengths(columns) != n]}} must have one value for each of
-       the {n} row{?s}."
+      "{.var {names[is_wrong]}} must have one value for each of the {n}
+       row{?s}."
     )
   }
 }
@@ -108,7 +109,7 @@ predictor_column <- function(predictors, j) {
   list(
     name = predictors$name[[j]], kind = predictors$kind[[j]],
     class = predictors$class[[j]], levels = predictors$levels[[j]],
-    unit = predictors$unit[[j]]
+    unit = predictors$unit[[j]], labels = predictors$labels[[j]]
   )
 }
 
@@ -142,6 +143,9 @@ convert_column <- function(x, column) {
   if (!is.null(dim(x)) && NCOL(x) != 1L) {
     stop_data("{.var {column$name}} must be one column, as it was in training.")
   }
+  if (!is.null(column$labels)) {
+    check_labels(column_labels(x), column)
+  }
   class <- if (is.character(x)) "character" else column_class(x, column$name)
   values <- if (column$kind == "number") {
     convert_number(x, class, column)
@@ -164,30 +168,58 @@ convert_column <- function(x, column) {
   )
 }
 
+# Two files may give one label different codes.
+check_labels <- function(labels, column) {
+  shared <- intersect(names(labels), names(column$labels))
+  moved <- shared[which(labels[shared] != column$labels[shared])]
+  if (length(moved) > 0L) {
+    stop_data(
+      c(
+        "{.var {column$name}} has other codes than in training for
+         {quote_some(moved)}.",
+        i = "To match by label, use {.fn haven::as_factor} on both tables."
+      ),
+      "dtree_error_type"
+    )
+  }
+}
+
 # The converters below return NULL when they have no exact answer.
 
 convert_category <- function(x, class, column) {
   levels <- column$levels
+  is_flag <- column$class == "logical"
   switch(class,
-    character = match_text(bare_values(x), column),
+    character = {
+      x <- bare_values(x)
+      match_text(if (is_flag) spelt_as_logical(x) else x, column)
+    },
     factor = {
       codes <- match(enc2utf8(attr(x, "levels")), levels)[x]
-      if (anyNA(codes)) match_text(as.character(x), column) else codes
+      is_known <- length(unmatched(codes, x)) == 0L
+      if (is_known) codes else match_text(as.character(x), column)
     },
     # A reader may have taken the labels for logical values or numbers.
     logical = match_parsed(bare_values(x), as.logical(levels)),
     integer64 = ,
     integer = ,
     numeric = match_parsed(
-      number_values(x, class, column$name), parse_number(levels)
+      number_values(x, class, column$name),
+      if (is_flag) 0:1 else parse_number(levels)
     )
   )
 }
 
+# Some readers leave "true" and "false" as text.
+spelt_as_logical <- function(text) {
+  flags <- as.logical(text)
+  ifelse(is.na(flags), text, as.character(flags))
+}
+
 match_text <- function(x, column) {
   codes <- match(x, column$levels)
-  if (anyNA(codes)) {
-    at <- which(is.na(codes) & !is.na(x))
+  at <- unmatched(codes, x)
+  if (length(at) > 0L) {
     text <- as_utf8(x[at], column$name)
     codes[at] <- match(text, column$levels)
     if (anyNA(codes[at])) {
@@ -202,7 +234,7 @@ match_parsed <- function(x, parsed) {
     return(NULL)
   }
   codes <- match(x, parsed, incomparables = c(NA, NaN))
-  at <- which(is.na(codes) & !is.na(x))
+  at <- unmatched(codes, x)
   # factor() keeps 15 digits of a number.
   codes[at] <- match(parse_number(as.character(x[at])), parsed, NA, NA)
   unseen <- unique(x[at][is.na(codes[at])])

@@ -46,22 +46,24 @@
 #' File readers disagree about some cells. Where that could change the tree,
 #' you are told.
 #'
-#' * Text that mostly holds numbers or dates, as a decimal comma or a stray
-#'   `"n/a"` leaves it, is an error if it has more than 12 distinct values.
+#' * Text that mostly holds numbers or dates, as a decimal comma, a unit or a
+#'   stray `"n/a"` leaves it, is an error if it has over 12 distinct values.
 #'   With fewer it is categorical, with a message unless all are plain whole
 #'   numbers. Use `factor()` to say that you mean categories.
 #' * Blank text and text with spaces around it are kept as they are, with a
 #'   message. `read.csv()` leaves them, where readr gives `NA` and trims.
 #' * Text that is not valid in its encoding is an error.
+#' * A row of totals is an ordinary row. Remove it before fitting.
 #'
 #' @section New data:
 #' Columns are matched by name, and only those that the model uses are needed.
 #' An absent one is an error. A level that was not in the training data is
-#' treated as missing, with a warning.
+#' treated as missing, with a warning unless the training factor declared it.
 #'
 #' A column of another type is converted when that is exact: hours to days,
 #' midnights to dates, text that holds only numbers or year-month-day dates,
-#' and any column that is all `NA`. Otherwise it is an error.
+#' 0 and 1 to logical values, and any column that is all `NA`. Otherwise it is
+#' an error, as is a labelled column that gives a label another code.
 #'
 #' @section Conditions:
 #' Errors have class `dtree_error`, warnings `dtree_warning` and messages

@@ -14,7 +14,7 @@ fit_from_call <- function(kind, call, frame) {
   if (call_name(call[[1L]]) != "::") {
     call[[1L]] <- as.name(kind)
   }
-  named <- names(call)[-1L]
+  named <- as.character(names(call)[-1L])
   is_data <- named %in% data_arguments
   is_per_row <- named %in% per_row_arguments
   inputs <- read_inputs(named[is_data], frame)

@@ -55,26 +55,27 @@ frame_columns <- function(data, wanted, arg) {
 
 stop_absent <- function(absent, data, arg) {
   names <- frame_names(data)
+  names <- names[!is.na(names) & validEnc(names)]
+  first <- absent[[1L]]
   # read.csv() turns "unit price" into "unit.price"; other readers do not.
-  readable <- names[validEnc(names)]
-  renamed <- readable[make.names(readable) == make.names(absent[[1L]])]
+  renamed <- names[make.names(names) == make.names(first)]
+  hint <- if (length(renamed) > 0L) {
+    "It has {.var {renamed}}: {.fn read.csv} changes names unless
+     {.code check.names = FALSE}."
+  } else if (length(names) == 1L && grepl("[;,\t]|\\..+\\.", names)) {
+    "Its only column is {.var {names}}. Was the file read with the right
+     separator?"
+  } else if (is_in_first_rows(first, data)) {
+    "That name is among its values. Read the file with its header, and
+     {.arg skip} any lines above the header."
+  } else {
+    unname(spelling_hint(first, names, style = "var")) %||%
+      if (length(names) > 0L) "It has {quote_some(names)}."
+  }
   stop_data(
     c(
       "{.arg {arg}} has no {cli::qty(absent)}column{?s} {.var {absent}}.",
-      if (length(renamed) > 0L) {
-        c(i = "It has {.var {renamed}}: {.fn read.csv} changes names unless
-               {.code check.names = FALSE}.")
-      } else {
-        spelling_hint(absent[[1L]], names, style = "var")
-      },
-      i = if (length(names) == 1L && grepl("[;\t]|\\..+\\.", readable[1L])) {
-        "Its only column is {.var {names}}. Was the file read with the right
-         separator?"
-      },
-      i = if (is_in_first_rows(absent[[1L]], data)) {
-        "That name is among its values. Read the file with its header, and
-         {.arg skip} any lines above the header."
-      }
+      i = hint
     ),
     "dtree_error_column"
   )

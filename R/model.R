@@ -1,6 +1,7 @@
 # What every kind of model has, and the checks that it is whole.
 
-# Raise this with any change to what a saved model holds, and migrate the old.
+# Raise this with any change to what a saved model holds, migrate the old, and
+# run tools/save-models.R.
 model_format <- 1L
 
 model_kinds <- c(
@@ -21,7 +22,9 @@ stop_damaged <- function() {
 #' @noRd
 check_model <- function(fit, classes = names(model_kinds)) {
   check_outline(fit, classes)
-  if (!has_whole_schema(fit$schema) || !has_whole_training(fit)) {
+  is_whole <- has_whole_schema(fit$schema) && has_whole_training(fit) &&
+    has_whole_settings(fit$settings)
+  if (!is_whole) {
     stop_damaged()
   }
   trees <- model_trees(fit)
@@ -73,11 +76,26 @@ is_index <- function(x, size) {
   is.integer(x) && !anyNA(x) && all(x >= 1L & x <= size)
 }
 
+predictor_types <- c(
+  name = "character", kind = "character", class = "character", levels = "list",
+  source = "character", unit = "character", labels = "list", plain = "logical",
+  term = "integer", part = "integer"
+)
+
 has_whole_schema <- function(schema) {
   predictors <- schema$predictors
-  is.character(predictors$name) && is.character(predictors$source) &&
+  types <- vapply(predictors[names(predictor_types)], typeof, "")
+  identical(types, predictor_types) &&
     all(lengths(predictors) == length(predictors$name)) &&
-    is_string(schema$response$name)
+    !anyNA(predictors[c("name", "kind", "class", "levels", "plain")], TRUE) &&
+    all(vapply(schema$response[c("name", "kind", "class")], is_string, NA))
+}
+
+has_whole_settings <- function(settings) {
+  is_among <- function(x, choices) is_string(x) && x %in% choices
+  is.list(settings$algorithm) &&
+    is_among(settings$algorithm$name, names(algorithms)) &&
+    is_among(settings$missing, missing_methods)
 }
 
 has_whole_training <- function(fit) {

@@ -14,13 +14,12 @@ learn_predictors <- function(job, wanted, rows, size) {
   values[is_column] <- frame_columns(job$data, label[is_column], job$arg)
   is_plain <- is_plain_number(values)
   is_id <- logical(length(label))
-  is_id[find_row_numbers(values, label, is_plain & !wanted$named, job$data)] <-
-    TRUE
+  is_id[find_row_numbers(values, label, wanted$named, job$data)] <- TRUE
   if (!is.null(rows)) {
     values <- lapply(values, slice_column, rows)
   }
   parts <- terms <- vector("list", length(label))
-  for (i in which(!is_plain)) {
+  for (i in which(!is_plain & !is_id)) {
     code <- wanted$call[[i]]
     if (is.null(code) && is.matrix(values[[i]]) && ncol(values[[i]]) != 1L) {
       code <- as.name(label[[i]])
@@ -67,21 +66,26 @@ screen_parts <- function(parts, is_named, size) {
 #' @param terms For each label, the result of `learn_term()`, or `NULL`.
 #' @noRd
 gather_predictors <- function(label, values, parts, terms) {
-  is_plain <- lengths(parts) == 0L
-  owner <- rep.int(seq_along(label), lengths(parts) + is_plain)
-  predictors <- number_predictors(label[owner], values[owner])
+  widths <- lengths(parts)
+  is_plain <- widths == 0L
+  owner <- rep.int(seq_along(label), widths + is_plain)
   columns <- values[owner]
+  predictors <- number_predictors(label[owner], columns)
   if (all(is_plain)) {
     return(list(predictors = predictors, columns = columns))
   }
   at <- which(!is_plain[owner])
   parts <- unlist(parts, recursive = FALSE)
-  columns[at] <- lapply(parts, `[[`, "values")
+  fields <- matrix(
+    unlist(parts, recursive = FALSE, use.names = FALSE),
+    ncol = length(parts), dimnames = list(names(parts[[1L]]), NULL)
+  )
+  columns[at] <- fields["values", ]
   for (field in c("name", "kind", "class", "unit", "part")) {
-    predictors[[field]][at] <- unlist(lapply(parts, `[[`, field))
+    predictors[[field]][at] <- unlist(fields[field, ])
   }
-  predictors$levels[at] <- lapply(parts, `[[`, "levels")
-  predictors$labels[at] <- lapply(parts, `[[`, "labels")
+  predictors$levels[at] <- fields["levels", ]
+  predictors$labels[at] <- fields["labels", ]
   predictors$plain <- predictors$class %in% c("numeric", "integer")
   learnt <- list(predictors = predictors, columns = columns)
   if (any(lengths(terms) > 0L)) with_terms(learnt, terms, owner) else learnt

@@ -40,12 +40,11 @@ evaluate_extra <- function(quosure, data, arg) {
   value
 }
 
-# The name in `w`, `table$w` or `table[["w"]]`.
+# The name in `w`, `table$w`, `table[["w"]]` or `table[, "w"]`.
 picked_name <- function(code) {
-  if (call_name(code) %in% c("$", "[[")) {
-    code <- code[[3L]]
+  if (is.name(code) || call_name(code) %in% c("$", "[[", "[")) {
+    utils::tail(as.character(code), 1L)
   }
-  if (is.name(code) || is_string(code)) as.character(code)
 }
 
 extra_column <- function(code, value, data) {
@@ -109,7 +108,7 @@ row_amounts <- function(x, n, arg) {
 #' @param rows The positions so far, or `NULL` for all.
 #' @noRd
 without_zeros <- function(rows, amounts) {
-  if (is.null(amounts)) {
+  if (is.null(amounts) || isTRUE(min(amounts, Inf) > 0)) {
     return(rows)
   }
   amounts <- slice_column(amounts, rows)
@@ -132,11 +131,10 @@ training_amounts <- function(amounts, rows, arg) {
     is_valid <- is_valid & amounts == trunc(amounts)
   }
   if (!all(is_valid)) {
-    first <- which.min(is_valid)
     stop_argument(
       "{.arg {arg}} must be {if (arg == 'counts') 'whole' else 'finite'} numbers
-       of at least 0, but row {rows[first] %||% first} has
-       {format_exact(amounts[first])}."
+       of at least 0, but row {(rows %||% seq_along(amounts))[!is_valid][1]} has
+       {format_exact(amounts[!is_valid][1])}."
     )
   }
   if (arg == "counts") {

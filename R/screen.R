@@ -20,8 +20,12 @@ number_pattern <- paste0(
   "([eE][-+]?[0-9]+)?[%\\p{Sc})]?\\h*$"
 )
 
+month_pattern <- "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z.]*"
+
 date_pattern <- paste0(
-  "^\\h*([0-9]{4}[-/.\u5e74][0-9]{1,2}[-/.\u6708][0-9]{1,2}\u65e5?|",
+  "^\\h*([0-9]{1,2}[- ]?", month_pattern, "[- ]?[0-9]{2}([0-9]{2})?|",
+  month_pattern, " [0-9]{1,2},? [0-9]{4}|",
+  "[0-9]{4}[-/.\u5e74][0-9]{1,2}[-/.\u6708][0-9]{1,2}\u65e5?|",
   "[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{2}([0-9]{2})?|[0-9]{1,2}:[0-9:]{2,5})",
   "([ T][0-9]{1,2}:.*)?\\h*$"
 )
@@ -29,22 +33,26 @@ date_pattern <- paste0(
 #' Which columns are row numbers?
 #'
 #' @param columns A list of whole columns of `data`, before rows are left out.
-#' @param is_plain Which of them are plain numbers.
+#' @param is_named Which of them the formula names.
 #' @return Their positions.
 #' @noRd
-find_row_numbers <- function(columns, names, is_plain, data) {
+find_row_numbers <- function(columns, names, is_named, data) {
   is_suspect <- grepl(row_number_pattern, names, perl = TRUE)
   # fread() calls a nameless first column V1.
   if (length(names) > 0L && names[[1L]] == "V1" && !has_no_names(data)) {
     is_suspect[[1L]] <- !"V2" %in% frame_names(data) && length(names) > 1L
   }
-  suspects <- which(is_suspect & is_plain)
-  suspects[vapply(columns[suspects], is_row_number, NA, data)]
+  suspects <- which(is_suspect & !is_named)
+  Filter(function(j) is_row_number(columns[[j]], names[[j]], data), suspects)
 }
 
 # Consecutive whole numbers in any order, or the row names that a sample of
 # such rows keeps.
-is_row_number <- function(x, data) {
+is_row_number <- function(x, name, data) {
+  if (!is.numeric(x) || !is.null(dim(x))) {
+    return(FALSE)
+  }
+  x <- bare_values(learn_column(x, name)$values)
   some <- x[spread_rows(length(x), 100L)]
   some <- some[!is.na(some)]
   if (length(some) < 3L || anyDuplicated(some) || any(some != trunc(some))) {
@@ -110,7 +118,18 @@ screen_text <- function(column) {
     ))
   } else if (is_mostly(number_pattern)) {
     screen_numbers(column)
+  } else if (length(levels) > text_number_limit && has_one_unit(some)) {
+    report_text(column, "numbers with a unit", levels, c(
+      i = "Remove the unit, and convert it with {.fn as.numeric}."
+    ))
   }
+}
+
+# Whether most of the text is a number and the same word, as in "12 kg".
+has_one_unit <- function(text) {
+  rest <- sub("^[-+]?[0-9.,]+(?=\\D{1,8}$)", "", text, perl = TRUE)
+  units <- rest[rest != text]
+  max(tabulate(match(units, units))) > length(text) / 2
 }
 
 screen_numbers <- function(column) {
@@ -120,7 +139,7 @@ screen_numbers <- function(column) {
   if (is_few_codes) {
     return(invisible())
   }
-  faults <- levels[is.na(parse_number(levels))]
+  faults <- levels[is.na(parse_number(levels)) & nzchar(levels)]
   is_written <- grepl(number_pattern, faults, perl = TRUE)
   shown <- c(utils::head(faults[!is_written], 3L), faults[is_written])
   report_text(column, "numbers", if (length(shown) > 0L) shown else levels, c(
@@ -137,7 +156,7 @@ screen_numbers <- function(column) {
 
 report_text <- function(column, what, examples, cure) {
   found <- "{.var {column$name}} is text, but mostly holds {what}."
-  cure <- c(x = "It has {quote_some(examples)}.", cure)
+  cure <- c(x = "It has {quote_some(setdiff(examples, ''))}.", cure)
   intent <- c(i = "If these are categories or ids, say so with {.fn factor}.")
   if (length(column$levels) > text_number_limit) {
     stop_data(c(found, cure, intent), "dtree_error_text")

@@ -44,15 +44,17 @@ check_outside <- function(outside, used, env, data, label) {
       x = if (length(outside) > 0L) {
         "{.var {outside}} {?is not a column/are not columns} there."
       },
-      i = "Add the values to {.arg data}, and name the column in the formula."
+      i = "Put every variable in {.arg data}, and write its name bare:
+           {.code x}, not {.code data$x}."
     ))
   }
 }
 
 #' Fixes what a call learns from its rows
 #'
-#' Summaries such as `mean(x)` become their training values, and `scale()`,
-#' `poly()` and splines get their training coefficients, at any depth.
+#' Summaries such as `mean(x)` become their training values, `factor()` gets its
+#' training levels, and `scale()`, `poly()` and splines their coefficients, at
+#' any depth.
 #'
 #' @param inputs A named list of columns with `n` rows.
 #' @noRd
@@ -68,7 +70,24 @@ freeze_call <- function(code, inputs, n, top = TRUE) {
   }
   parts <- as.list(code)
   parts[-1L] <- lapply(parts[-1L], freeze_call, inputs, n, top = FALSE)
-  stats::makepredictcall(value, as.call(parts))
+  stats::makepredictcall(value, freeze_levels(as.call(parts), inputs, top))
+}
+
+# factor() takes its levels from the rows at hand. That is harmless only while
+# they are neither relabelled nor passed on.
+freeze_levels <- function(code, inputs, top) {
+  if (!call_name(code) %in% c("factor", "as.factor", "ordered")) {
+    return(code)
+  }
+  full <- match.call(factor, code)
+  if (!is.null(full$levels) || top && is.null(full$labels)) {
+    return(code)
+  }
+  if (call_name(code) == "as.factor") {
+    full[[1L]] <- quote(factor)
+  }
+  full$levels <- levels(as.factor(try_code(full$x, inputs)))
+  full
 }
 
 # NULL on an error, which evaluate_term() reports if it matters.

@@ -59,13 +59,14 @@ from your workspace.
 File readers disagree about some cells. Where that could change the tree,
 you are told.
 \itemize{
-\item Text that mostly holds numbers or dates, as a decimal comma or a stray
-\code{"n/a"} leaves it, is an error if it has more than 12 distinct values.
+\item Text that mostly holds numbers or dates, as a decimal comma, a unit or a
+stray \code{"n/a"} leaves it, is an error if it has over 12 distinct values.
 With fewer it is categorical, with a message unless all are plain whole
 numbers. Use \code{factor()} to say that you mean categories.
 \item Blank text and text with spaces around it are kept as they are, with a
 message. \code{read.csv()} leaves them, where readr gives \code{NA} and trims.
 \item Text that is not valid in its encoding is an error.
+\item A row of totals is an ordinary row. Remove it before fitting.
 }
 }
 
@@ -73,11 +74,12 @@ message. \code{read.csv()} leaves them, where readr gives \code{NA} and trims.
 
 Columns are matched by name, and only those that the model uses are needed.
 An absent one is an error. A level that was not in the training data is
-treated as missing, with a warning.
+treated as missing, with a warning unless the training factor declared it.
 
 A column of another type is converted when that is exact: hours to days,
 midnights to dates, text that holds only numbers or year-month-day dates,
-and any column that is all \code{NA}. Otherwise it is an error.
+0 and 1 to logical values, and any column that is all \code{NA}. Otherwise it is
+an error, as is a labelled column that gives a label another code.
 }
 
 \section{Conditions}{

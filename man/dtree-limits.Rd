@@ -24,7 +24,20 @@ before any tree is grown.
 The last keeps sums of squares within the range of a double. Predictors may
 have any magnitude.
 }
+\section{Many levels}{
+
+A binary split of a factor is the best of all subsets of its levels for two
+classes or squared error. With more classes that holds up to 12 levels in the
+node. Past 12, the levels are ordered along the first principal component of
+their class shares, cut at the best place, and then moved one at a time while
+that helps.
+}
+
 \section{Memory}{
+
+A tree stores a probability for each class at each node, and prediction of
+probabilities one for each row. Boosting grows a tree for each class in each
+round.
 
 A fit that cannot get the memory it needs stops with an error of class
 \code{dtree_error_memory}, and frees what it held. Some systems end a process

@@ -63,6 +63,7 @@ model_verbs <- function(fit) {
     recall = function(fit, data) list(nobs(fit), formula(fit)),
     importance = function(fit, data) dt_importance(fit),
     explain = function(fit, data) shown(dt_explain(fit, utils::head(data, 2))),
+    export = function(fit, data) Map(dt_export, list(fit), c("sql", "c", "r")),
     evaluate = function(fit, data) dt_evaluate(fit, data)
   )
   if (!inherits(fit, "dtree")) {

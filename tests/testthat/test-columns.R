@@ -75,6 +75,8 @@ test_that("integer64 columns have their true values", {
   expect_learnt(data)
   expect_learnt(data, frame_of(x = c(-4e9, 0, 6e9)), c(1, 2, 3))
   expect_learnt(frame_of(x = 1:3, y = x[1:3]), expected = c(-5e9, -1, 7e9))
+  ids <- frame_of(id = bit64::as.integer64(1:4), y = 1:4)
+  expect_message(dtree(y ~ ., ids), class = "dtree_message_identifier")
   huge <- bit64::as.integer64(c("9007199254740992", "9007199254740993"))
   expect_refused(y ~ x, frame_of(x = huge, y = 1:2), regexp = "too large")
 })
@@ -90,6 +92,8 @@ test_that("labelled codes are numbers that print with their labels", {
   fit <- exact_tree(y ~ x, data)
   expect_identical(tree_splits(fit$tree)$unknown, 2)
   expect_match(dt_nodes(fit)$condition[[2]], "(male | female)", fixed = TRUE)
+  recoded <- frame_of(x = haven::labelled(1, c(female = 1, male = 2)))
+  expect_error(predict(fit, recoded), "other codes", class = "dtree_error_type")
   expect_message(exact_tree(x ~ y, data), "as_factor")
 })
 

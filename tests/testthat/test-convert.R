@@ -1,11 +1,11 @@
-pair <- function(x) frame_of(x = x, y = c(1, 2))
+pair <- function(x) `$<-`(data.frame(y = c(1, 2)), "x", x)
 
 test_that("columns are matched by name, and only used ones are needed", {
   data <- data.frame(
     id = c("p", "q", "r", "s"), flat = 1, a = c(1, 1, 2, 2), b = c(1, 2, 1, 2),
     y = c(1, 2, 4, 8)
   )
-  new <- frame_of(b = c(2, 1), extra = list(1, 2), a = c(1, 2), id = c("t", "u"))
+  new <- frame_of(b = c(2, 1), extra = list(1, 2), a = 1:2, id = c("t", "u"))
   expect_silent(expect_learnt(data, new, c(2, 4), y ~ . - id))
   a <- data$a
   for (learner in exact_learners) {
@@ -18,14 +18,15 @@ test_that("another type or unit is converted when that is exact", {
   days <- as.Date(c("2024-03-01", "2024-03-02"))
   midnights <- as.POSIXct(format(days), "Asia/Tokyo")
   conversions <- list(
-    list(as.difftime(1:2, units = "days"), as.difftime(c(35, 37), units = "hours")),
+    list(.difftime(1:2, "days"), .difftime(c(35, 37), "hours")),
     list(days, midnights), list(midnights, days), list(days, format(days)),
     list(midnights, `attr<-`(midnights, "tzone", "UTC")),
     list(midnights, as.POSIXlt(midnights)),
     list(c(9, 10), c("9", " 10")), list(c(9, 10), factor(c("9", "10"))),
     list(c(0.5, 1.5), 0:1 * 2L), list(factor(c(10, 5)), c(10, 5)),
     list(factor(c(0.1 + 0.2, 1e5)), c(0.1 + 0.2, 1e5)),
-    list(factor(c("TRUE", "FALSE")), c(TRUE, FALSE))
+    list(factor(c("TRUE", "FALSE")), c(TRUE, FALSE)),
+    list(c(TRUE, FALSE), c("true", "false")), list(c(TRUE, FALSE), 1:0)
   )
   for (conversion in conversions) {
     expect_learnt(pair(conversion[[1]]), pair(conversion[[2]]))

@@ -33,7 +33,8 @@ test_that("the Chinese tables differ only in their words", {
     list(watermelon_numeric, watermelon_numeric_zh)
   )
   for (pair in pairs) {
-    expect_identical(unname(data.matrix(pair[[2]])), unname(data.matrix(pair[[1]])))
+    codes <- lapply(pair, function(data) unname(data.matrix(data)))
+    expect_identical(codes[[2]], codes[[1]])
     words <- c(names(pair[[2]]), unlist(lapply(pair[[2]], levels)))
     expect_identical(unique(Encoding(words)), "UTF-8")
   }

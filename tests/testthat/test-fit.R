@@ -11,18 +11,22 @@ test_that("every way of giving the data fits the same model", {
     )
     for (fit in fits) expect_identical(model_trees(fit), expected)
   }
+  expect_error(dtree(), class = "dtree_error_argument")
   expect_refused(iris, class = "dtree_error_argument")
   expect_refused(Species ~ ., iris, y = y, class = "dtree_error_argument")
 })
 
 test_that("the stored call names its arguments and holds no data", {
   expect_identical(
-    dtree(iris, Species ~ .)$call, quote(dtree(data = iris, formula = Species ~ .))
+    dtree(iris, Species ~ .)$call,
+    quote(dtree(data = iris, formula = Species ~ .))
   )
-  fit <- do.call(dboost, list(Species ~ ., iris, trees = 1, weights = 1:150))
+  fit <- do.call(dboost, list(Species ~ ., iris, trees = 1, counts = 1:150))
   expect_identical(
     fit$call,
-    quote(dboost(formula = Species ~ ., data = data, trees = 1, weights = weights))
+    quote(dboost(
+      formula = Species ~ ., data = data, trees = 1, counts = counts
+    ))
   )
 })
 

@@ -1,4 +1,4 @@
-test_that("sums, differences and dots choose the predictors that terms() does", {
+test_that("sums, differences and dots choose predictors as terms() does", {
   formulas <- list(
     mpg ~ ., mpg ~ . - cyl - hp, mpg ~ wt + cyl, mpg ~ wt + ., mpg ~ wt - 1,
     mpg ~ . - (cyl + hp), mpg ~ wt + cyl - wt, mpg ~ 0 + wt + wt, mpg ~ 1,

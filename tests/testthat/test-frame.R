@@ -44,7 +44,7 @@ test_that("columns reach the engine without being copied", {
   )
   learnt <- model_data(y ~ ., data)
   addresses <- function(columns) unname(vapply(columns, rlang::obj_address, ""))
-  expect_identical(addresses(c(list(learnt$y), learnt$columns)), addresses(data))
+  expect_identical(addresses(c(learnt["y"], learnt$columns)), addresses(data))
   expect_identical(
     addresses(schema_columns(learnt$schema, data, 1:4)), addresses(data[-1])
   )

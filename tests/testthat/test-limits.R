@@ -41,6 +41,8 @@ test_that("a chain thousands of nodes deep works", {
   expect_identical(predict(unserialize(serialize(fit, NULL)), data), data$y)
   expect_identical(fitted(fit), data$y)
   expect_output(print(fit), "2,?500 leaves")
+  exported <- eval(parse(text = dt_export(fit, "r")))
+  expect_equal(exported(data[c(1, 1250, 2500), ]), data$y[c(1, 1250, 2500)])
   forest <- exact_learners$forest(y ~ x, data)
   expect_identical(predict(forest, data), data$y)
 })

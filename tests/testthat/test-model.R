@@ -28,9 +28,8 @@ test_that("a randomly damaged model gives a result or an error in every verb", {
     dforest(y ~ ., data, trees = 3, max_depth = 3, seed = 1),
     dboost(y ~ ., data, trees = 3, max_depth = 2)
   )
-  # Leaving at once saves the time that a full error message takes.
   refusals <- 0
-  for (seed in seq_len(as.integer(Sys.getenv("DTREE_DAMAGE", "90")))) {
+  for (seed in 1:90) {
     withr::local_seed(seed)
     fit <- fits[[seed %% length(fits) + 1]]
     verbs <- model_verbs(fit)
@@ -59,6 +58,28 @@ test_that("every verb refuses a broken tree or a newer format", {
       expect_error(verb(broken, mtcars), class = "dtree_error_model")
     }
     for (verb in verbs) expect_error(verb(newer, mtcars), "newer dtree")
+  }
+})
+
+test_that("models saved in every format open and predict as they did", {
+  for (format in seq_len(model_format)) {
+    saved <- readRDS(test_path("fixtures", sprintf("models-%d.rds", format)))
+    for (name in names(saved$models)) {
+      fit <- saved$models[[name]]
+      for (type in names(saved$predictions[[name]])) {
+        # Boosted probabilities pass through the system's exp().
+        is_exact <- type != "prob" || !inherits(fit, "dboost")
+        expect_equal(
+          predict(fit, saved$data, type), saved$predictions[[name]][[type]],
+          tolerance = if (is_exact) 0 else 1e-14, info = paste(name, type)
+        )
+      }
+      for (verb in model_verbs(fit)[c("summary", "fitted", "explain")]) {
+        expect_error(verb(fit, saved$data), NA)
+      }
+    }
+    kinds <- lapply(saved$models, function(fit) model_trees(fit)[[1]]$kind)
+    expect_setequal(unlist(kinds), seq_along(split_kinds))
   }
 })
 

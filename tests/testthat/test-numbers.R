@@ -2,7 +2,7 @@ test_that("any two different numbers are separated", {
   pairs <- list(
     c(1, 1 + 2^-52), c(1 - 2^-53, 1), c(1e308, 1.6e308), c(-1.7e308, 1.7e308),
     c(0, 5e-324), c(20240101, 20240102), c(1700000000, 1700000001),
-    c(-Inf, -1.7e308), c(1.7e308, Inf), c(-Inf, Inf), c(2147483646L, 2147483647L)
+    c(-Inf, -1.7e308), c(1.7e308, Inf), c(-Inf, Inf), 2147483646:2147483647
   )
   for (x in pairs) {
     data <- frame_of(x = x, y = c(1, 2))
@@ -11,7 +11,8 @@ test_that("any two different numbers are separated", {
     cut <- if (isTRUE(x[[1]] <= middle && middle < x[[2]])) middle else x[[1]]
     expect_identical(exact_tree(y ~ x, data)$tree$cut, as.double(cut))
     expect_learnt(data, frame_of(x = cut), 1)
-    expect_equal(predict(dboost(y ~ x, data, trees = 1, learn_rate = 1, l2 = 0), data), data$y)
+    binned <- dboost(y ~ x, data, trees = 1, learn_rate = 1, l2 = 0)
+    expect_equal(predict(binned, data), data$y)
   }
 })
 
@@ -28,8 +29,7 @@ rescalings <- list(
 )
 
 # Multiples of 1/1024 are shifted by 1e9 without rounding.
-coarse_data <- function(classes = 0) {
-  data <- mixed_data(5, n = 120, classes = classes, missing = 0.05)
+coarsened <- function(data) {
   coarse <- function(x) if (is.double(x)) round(x * 1024) / 1024 else x
   list(x = list2DF(lapply(data$x, coarse)), y = coarse(data$y))
 }
@@ -47,7 +47,7 @@ split_variables <- function(fit) {
 }
 
 test_that("the scale and origin of a predictor do not change the tree", {
-  data <- coarse_data(classes = 3)
+  data <- coarsened(mixed_data(5, n = 120, classes = 3, missing = 0.05))
   learners <- c(
     scale_free_learners,
     c45 = function(x, y) dtree(x, y, algorithm = "c45"),
@@ -65,7 +65,7 @@ test_that("the scale and origin of a predictor do not change the tree", {
 })
 
 test_that("nor do those of the response", {
-  data <- coarse_data()
+  data <- coarsened(mixed_data(5, n = 120, missing = 0.05))
   learners <- c(
     scale_free_learners,
     mae = function(x, y) dtree(x, y, criterion = "mae", prune = "none")

@@ -1,4 +1,4 @@
-# The share of "yes" is 1/4 where x is 1, 1/2 where it is 2, and 1 where it is 3.
+# The share of "yes" is 1/4, 1/2 and 1 where x is 1, 2 and 3.
 votes <- data.frame(
   x = rep(1:3, each = 4), y = rep(c("no", "yes", "no", "yes"), c(3, 1, 2, 6))
 )
@@ -14,7 +14,7 @@ test_that("trees and forests predict their leaves' shares", {
   }
 })
 
-test_that("a threshold is the least probability that gives the positive class", {
+test_that("a threshold is the least probability for the positive class", {
   for (learner in exact_learners[c("tree", "forest")]) {
     fit <- learner(y ~ x, votes)
     decided <- function(...) as.character(predict(fit, each_x, ...))

@@ -55,9 +55,10 @@ test_that("a forked process fits and predicts after threads have run", {
       )
       lapply(fits, predict, x, threads = 2)
     }
-    list(parent = work(), children = parallel::mclapply(1:2, work, mc.cores = 2))
+    parent <- work()
+    list(parent = parent, forks = parallel::mclapply(1:2, work, mc.cores = 2))
   })
-  expect_identical(results$children, rep(list(results$parent), 2))
+  expect_identical(results$forks, rep(list(results$parent), 2))
 })
 
 test_that("whichever allocation fails, the error is classed and R lives on", {

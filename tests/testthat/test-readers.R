@@ -122,7 +122,7 @@ test_that("the row names that write.csv() adds are left out", {
 
 test_that("dates from one reader are predicted as from another", {
   path <- withr::local_tempfile(fileext = ".csv")
-  days <- data.frame(day = as.Date("2024-02-20") + 0:19, y = rep(1:2, each = 10))
+  days <- data.frame(day = as.Date("2024-02-20") + 0:19, y = 0:19 %/% 10)
   utils::write.csv(days, path, row.names = FALSE)
   tables <- lapply(csv_readers(), function(read) read(path))
   expect_error(dtree(y ~ day, tables$base), "as.Date")

@@ -22,7 +22,8 @@ test_that("weights count, and their scale does not", {
   tied <- frame_of(x = c(1, 1), y = c(0, 4))
   w <- cars$qsec^2
   for (learner in c(exact_learners, dtree)) {
-    expect_equal(predict(learner(y ~ x, tied, weights = c(3, 1)), tied), c(1, 1))
+    root <- learner(y ~ x, tied, weights = c(3, 1))
+    expect_equal(predict(root, tied), c(1, 1))
     expected <- predict(learner(mpg ~ ., cars, weights = w), cars)
     for (scale in c(1 / sum(w), 1e-300, 1e300)) {
       fit <- learner(mpg ~ ., cars, weights = w * scale)
@@ -48,6 +49,8 @@ test_that("per-row arguments come from the data first, and leave the dot", {
   expect_identical(predictor_names(fit), c("wt", "hp"))
   expect_identical(nobs(fit), 48)
   expect_identical(fit$training$folds, rep(1:4, 8))
+  picked <- dtree(mpg ~ ., cars, weights = cars[, "wt"], counts = cars[["hp"]])
+  expect_identical(predictor_names(picked), "qsec")
   named <- dtree(mpg ~ qsec, data, weights = qsec, subset = hp > 100)
   expect_identical(predictor_names(named), "qsec")
 })

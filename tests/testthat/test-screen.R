@@ -10,7 +10,9 @@ test_that("many numbers read as text are an error, in the response too", {
     sub(".", ",", numbers, fixed = TRUE), replace(numbers, 4, "n/a"),
     as.character(numbers), paste0("$", numbers), paste0(numbers, "%"),
     paste0(floor(numbers), ",000"), paste0(1:30, ",5"),
-    format(as.Date("2024-01-01") + 1:30), paste0(rep(1:15, 2), "/01/2024")
+    format(as.Date("2024-01-01") + 1:30), paste0(rep(1:15, 2), "/01/2024"),
+    paste(rep(1:15, 2), "Mar 2024"), paste0("March ", 1:30, ", 2024"),
+    paste(numbers, "kg"), paste0(1:30, "\u5143")
   )
   for (text in texts) {
     data <- with_column("price", text)
@@ -62,6 +64,7 @@ test_that("row numbers are known in a sample of the rows", {
 test_that("columns that only resemble identifiers are kept", {
   ordinary <- list(
     year = 1991:2020, x1 = 1:30, id = rep(1:15, 2), X = 1:30 / 2, paid = 1:30,
+    seat = paste0(1:15, LETTERS[1:3]), dose = c("10 mg", "20 mg"),
     grade = ordered(1:30), city = factor(rep(1:3, 10), 1:100)
   )
   for (name in names(ordinary)) {

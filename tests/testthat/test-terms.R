@@ -4,7 +4,9 @@ test_that("new data gets the training transformation", {
   formulas <- list(
     y ~ log(x), y ~ scale(x), y ~ poly(x, 2), y ~ I(x - mean(x)),
     y ~ I(x / max(x)), y ~ exp(scale(x)), y ~ base::scale(x),
-    y ~ stats::poly(log(x), 2), y ~ factor(x), y ~ cut(x, c(0, quantile(x, 0:5 / 5)))
+    y ~ stats::poly(log(x), 2), y ~ factor(x),
+    y ~ cut(x, c(0, quantile(x, 0:5 / 5))), y ~ factor(x, labels = 6:1),
+    y ~ relevel(as.factor(x), "4"), y ~ as.integer(ordered(x))
   )
   for (formula in formulas) {
     expect_learnt(curved, curved[c(5, 2), ], c(7, 3), formula)
