@@ -6,7 +6,8 @@
 # - `values`: text for each predictor; `labels(variable)`: for its levels.
 # - `number(x)`, `true`, `false`, `and`.
 # - Templates: `unknown`, `known` and `or_unknown` test for a missing value, and
-#   `fill` replaces one; `computed` wraps arithmetic; `defer` is "a, or b and c".
+#   `fill` replaces one; `computed` wraps arithmetic; `defer` is
+#   "a, or b and c".
 # - `compare(value, operator, bound, variable)`, for `>` and `<=`, and
 #   `if_known(value, test)`, which makes sure that a missing value fails it.
 # - `among(value, labels, negate)`, for one set. Missing values are not in it.
@@ -94,7 +95,11 @@ level_tests <- function(syntax, variable, codes, missing, value) {
   labels <- by_distinct(variable, function(used) lapply(used, syntax$labels))
   vapply(seq_along(codes), function(i) {
     named <- labels[[i]]
-    named <- named[(seq_along(named) %in% codes[[i]]) != missing[i]]
+    named <- if (missing[i]) {
+      named[!seq_along(named) %in% codes[[i]]]
+    } else {
+      named[codes[[i]]]
+    }
     if (length(named) > 0L) {
       syntax$among(value[i], named, missing[i])
     } else if (missing[i]) {

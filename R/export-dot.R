@@ -104,6 +104,9 @@ dot_edges <- function(fit, nodes) {
   test <- edges$test[at]
   is_marked <- edges$missing[at] & edges$seen[at] & test != "missing" &
     !is_fractional(fit) & nodes$surrogates[nodes$parent[at]] == 0L
+  variable <- tree_splits(fit$tree)$variable[nodes$split[nodes$parent[at]]]
+  is_bound <- !fit$schema$predictors$kind[variable] %in% c("nominal", "ordered")
+  test[is_bound] <- sub("^<=", "\u2264", test[is_bound])
   note <- sprintf(
     "<BR/><FONT COLOR=\"%s\">or missing</FONT>", plot_colours$muted
   )
@@ -117,7 +120,7 @@ dot_edges <- function(fit, nodes) {
 dot_lines <- function(text) {
   lines <- wrap_lines(printable(text), 26L)
   owner <- rep.int(seq_along(text), lengths(lines))
-  escaped <- sub("^&lt;= ", "&#8804; ", dot_text(as.character(unlist(lines))))
+  escaped <- dot_text(as.character(unlist(lines)))
   vapply(split(escaped, owner), paste, "", collapse = "  <BR/>  ")
 }
 

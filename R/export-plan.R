@@ -79,11 +79,9 @@ class_plan <- function(plan, threshold, positive) {
   if (ends_in_one_leaf(fit)) {
     return(list(finish = "label", values = cbind(choose(plan$values))))
   }
-  if (length(plan$classes) == 2L && plan$groups == 1L) {
-    return(two_class_plan(plan, choose))
-  }
-  if (!is.null(threshold)) {
-    return(two_margin_plan(plan, choose))
+  if (length(plan$classes) == 2L) {
+    by_sides <- if (plan$groups == 2L) two_margin_plan else two_class_plan
+    return(by_sides(plan, choose))
   }
   costs <- fit$settings$costs
   list(
@@ -106,7 +104,8 @@ two_class_plan <- function(plan, choose) {
   sides <- class_at(ends)
   is_first <- function(score) class_at(score) == sides[1L]
   list(
-    finish = "cut", sides = sides, cut = last_true(is_first, ends[1L], ends[2L]),
+    finish = "cut", sides = sides,
+    cut = last_true(is_first, ends[1L], ends[2L]),
     values = plan$values[, ncol(plan$values), drop = FALSE]
   )
 }

@@ -29,6 +29,7 @@ r_export <- function(plan) {
 }
 
 r_function <- function(name, fun) {
+  rlang::local_options(scipen = 0)
   lines <- sub(" +$", "", deparse(fun, width.cutoff = 70L))
   paste0("  ", c(paste(name, "<-", lines[1L], lines[2L]), lines[-(1:2)]))
 }
@@ -44,17 +45,21 @@ r_long_call <- function(head, items, across, tail = "") {
 r_node_table <- function(plan, syntax) {
   nodes <- plan$nodes
   at <- which(!is.na(nodes$parent))
-  by_node <- function(text) replace(rep("TRUE", length(nodes$leaf)), at, text)
+  tests <- function(name, at, text) {
+    text <- replace(rep("TRUE", length(nodes$leaf)), at, text)
+    r_long_call(paste(name, "= expression"), text, 1L)
+  }
   whole <- function(x) sprintf("%d", replace(x, is.na(x), 0L))
   values <- plan$values[nodes$leaf, , drop = FALSE]
   parts <- c(
     r_long_call("parent = c", whole(nodes$parent), 10L),
     r_long_call("last = c", whole(nodes$last), 10L),
-    r_long_call("test = expression", by_node(edge_tests(plan, syntax, at)), 1L),
+    tests("test", at, edge_tests(plan, syntax, at)),
     if (is_fractional(plan$fit)) {
-      unknown <- no_branch_tests(plan, syntax, nodes$split[nodes$parent[at]])
+      inner <- which(!nodes$leaf)
+      unknown <- no_branch_tests(plan, syntax, nodes$split[inner])
       c(
-        r_long_call("unknown = expression", by_node(unknown), 1L),
+        tests("unknown", inner, unknown),
         r_long_call("share = c", r_number(fractional_shares(nodes)), 3L)
       )
     },
@@ -175,7 +180,7 @@ exported_read_column <- function(data, name, class, unit = NULL, levels = NULL,
   }
   fits <- switch(class,
     character = ,
-    factor = is.character(x) || is.factor(x) || is.integer(x),
+    factor = is.character(x) || is.factor(x),
     logical = is.logical(x),
     Date = ,
     difftime = inherits(x, class),
@@ -218,9 +223,8 @@ exported_add_trees <- function(nodes, x, n, base) {
     }
     scope$i <- at$rows
     share <- at$share * eval(nodes$test[[node]], scope)
-    if (!is.null(nodes$share) && parent > 0) {
-      unknown <- eval(nodes$unknown[[node]], scope)
-      share <- share + at$share * unknown * nodes$share[node]
+    if (!is.null(at$unknown)) {
+      share <- share + at$share * at$unknown * nodes$share[node]
     }
     at <- list(rows = at$rows[share > 0], share = share[share > 0])
     if (nodes$last[node] == node) {
@@ -228,9 +232,14 @@ exported_add_trees <- function(nodes, x, n, base) {
       value <- rep(nodes$leaves[, leaf[node]], each = length(at$rows))
       score[at$rows, k] <- score[at$rows, k] + at$share * value
     } else {
+      scope$i <- at$rows
+      at$unknown <- eval(nodes$unknown[[node]], scope)
       reached[[node]] <- at
     }
-    node <- 1 + if (length(at$rows) > 0) node else nodes$last[node]
+    if (length(at$rows) == 0) {
+      node <- nodes$last[node]
+    }
+    node <- node + 1
   }
   score
 }

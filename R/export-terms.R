@@ -1,11 +1,16 @@
 # Writes a model's predictors in SQL or C, where that can be done exactly.
 #
-# Beyond what export-nesting.R lists, the `syntax` has the `target`'s name,
-# `missing`, `equal` and `unequal`, the templates `operand` (a column as a
-# double), `absolute` and `divide` (NULL without infinities), and functions of a
-# column's description: `read_number(column)`, and `read_levels(column, levels)`,
-# which gives a list of its `value` and `labels`. A column with a class in
-# `typed_bounds` is read by `name()`, and compared with `read_bound(column, x)`.
+# Beyond what code-tests.R lists, the `syntax` has:
+#
+# - The `target`'s name, and its `missing`, `equal` and `unequal`.
+# - Templates: `operand` makes a column a double; `absolute`; and `divide`,
+#   which is NULL in a target without infinities.
+# - `constant(x)`, a number that is sure to be a double.
+# - `choose(tests, values, otherwise)`, where the first two are parallel lists.
+# - `read_number(column)`, and `read_levels(column, levels)`, which gives a list
+#   of the `value` and `labels`. `column` is a description: see columns.R.
+# - `typed_bounds`, the classes of column that cannot be read as a number. They
+#   are read by `name()`, and their cuts written by `typed_bound(column, x)`.
 
 # Increasing functions, and the least argument of each. They are never computed:
 # the cut moves to the argument instead, so no maths library can round it.
@@ -94,7 +99,7 @@ write_predictor <- function(code, scope, is_summed) {
     if (column$class %in% syntax$typed_bounds) {
       return(list(
         value = syntax$name(column$name),
-        bound = function(x) syntax$read_bound(column, x)
+        bound = function(x) syntax$typed_bound(column, x)
       ))
     }
   }

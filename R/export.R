@@ -25,8 +25,9 @@
 #'
 #' @section SQL:
 #' One `SELECT` that adds a column `prediction`, or a column for each class:
-#' `prob_<class>` or `link_<class>`. A query that weighs classes against each
-#' other also returns its working columns, `dtree_*`, unless `keep` is given.
+#' `prob_<class>` or `link_<class>`. Ensembles and trees with fractional cases
+#' may also return working columns, `dtree_*`, unless `keep` is given. The table
+#' must not already have columns with these names.
 #'
 #' The package's tests run the queries in SQLite, DuckDB, PostgreSQL and
 #' MariaDB, and `"ansi"` in DuckDB and PostgreSQL. They do not run Spark or
@@ -67,7 +68,8 @@
 #'
 #' @section R:
 #' An expression whose value is a function of a data frame. It needs base R, and
-#' any package that the formula calls.
+#' any package that the formula calls. A column of another type than in training
+#' is an error.
 #'
 #' @section Formula terms:
 #' R code computes any term. SQL and C compute:

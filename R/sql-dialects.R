@@ -14,6 +14,8 @@ sql_division <- function(infinity) {
 #   R holds, or as seconds, and `text` reads one so that it compares by bytes.
 # - `computed` turns NaN, which some engines sort above all numbers, into NULL.
 # - `fence` ends a subquery that the planner must not copy into each use.
+# - `tells_case`: whether quoted names that differ only in case are two names.
+# - `has_variables`: whether ${name} is substituted, even in quotes.
 standard_sql <- list(
   target = "Standard SQL", quote = "\"", flags = c("FALSE", "TRUE"),
   number = "%s", text = "%s", constant = "%s", operand = "%s",
@@ -24,7 +26,7 @@ standard_sql <- list(
 sql_dialects <- lapply(
   list(
     ansi = list(
-      typed_bounds = c("Date", "POSIXct"),
+      typed_bounds = c("Date", "POSIXct"), tells_case = TRUE,
       operand = "CAST(%s AS DOUBLE PRECISION)"
     ),
     sqlite = list(
@@ -58,7 +60,7 @@ sql_dialects <- lapply(
       POSIXct = "EXTRACT(EPOCH FROM %s)::float8",
       interval = "EXTRACT(EPOCH FROM %s)::float8",
       divide = sql_division("'Infinity'::float8"), fence = "OFFSET 0",
-      string = function(x) postgres_string(x), name_bytes = 63L
+      string = function(x) postgres_string(x), tells_case = TRUE
     ),
     mysql = list(
       target = "MySQL", quote = "`", operand = "(%s + 0e0)",
@@ -72,7 +74,7 @@ sql_dialects <- lapply(
       text = "STRING(%s)", computed = "NANVL(%s, NULL)",
       Date = "DOUBLE(UNIX_DATE(%s))", POSIXct = "(UNIX_MICROS(%s) / 1e6)",
       divide = sql_division("DOUBLE('Infinity')"),
-      string = function(x) spark_string(x), not_in_names = "${"
+      string = function(x) spark_string(x), has_variables = TRUE
     )
   ),
   function(dialect) replace(standard_sql, names(dialect), dialect)
@@ -84,17 +86,11 @@ sql_quoted <- function(x, quote) {
 }
 
 sql_names <- function(dialect, x) {
-  x <- enc2utf8(x)
-  is_bad <- nchar(x, "bytes") > (dialect$name_bytes %||% Inf)
-  # Spark puts the value of a variable in place of ${name}, even in quotes.
-  for (text in dialect$not_in_names) {
-    is_bad <- is_bad | grepl(text, x, fixed = TRUE)
-  }
-  if (any(is_bad)) {
-    stop_export(c(
-      "{dialect$target} cannot hold a name such as {.val {x[is_bad][1L]}}.",
-      i = "Use a short, plain name."
-    ))
+  unsafe <- grep("${", x, fixed = TRUE, value = TRUE)
+  if (isTRUE(dialect$has_variables) && length(unsafe) > 0L) {
+    stop_export(
+      "{dialect$target} would take part of {.val {unsafe}} for a variable."
+    )
   }
   sql_quoted(x, dialect$quote)
 }
@@ -149,7 +145,7 @@ sql_syntax <- function(dialect) {
     defer = "(%s OR %s AND %s)", unknown = "%s IS NULL",
     known = "%s IS NOT NULL", or_unknown = "(%s IS NULL OR %s)",
     fill = "COALESCE(%s, %s)", absolute = "ABS(%s)",
-    choose = sql_case, among = sql_among, read_bound = sql_moment,
+    choose = sql_case, among = sql_among, typed_bound = sql_moment,
     constant = function(x) sprintf(dialect$constant, dialect$literal(x)),
     read_number = function(column) sql_column(dialect, column),
     read_levels = function(column, levels) {

@@ -26,19 +26,33 @@ check_sql_names <- function(x, arg, least) {
 #' @noRd
 sql_query <- function(plan, dialect, from, keep,
                       columns = source_columns(plan$fit)) {
+  if (!isTRUE(dialect$tells_case)) check_case(names(columns), dialect)
   syntax <- with_predictors(sql_syntax(dialect), plan, columns)
   syntax$classes <- dialect$string(as.character(plan$classes))
   stages <- sql_stages(plan, syntax)
   names(stages[[length(stages)]]) <- syntax$name(result_names(plan))
-  kept <- if (is.null(keep)) "*" else syntax$name(keep)
-  for (stage in stages) {
-    added <- paste(stage, "AS", names(stage))
+  for (i in seq_along(stages)) {
+    passed <- union(keep, if (i < length(stages)) names(columns))
+    kept <- if (is.null(keep)) "*" else syntax$name(as.character(passed))
+    added <- paste(stages[[i]], "AS", names(stages[[i]]))
     query <- paste0(
       "SELECT\n  ", paste(c(kept, added), collapse = ",\n  "), "\nFROM ", from
     )
     from <- paste(c("(", query, dialect$fence, ") AS scored"), collapse = "\n")
   }
   query
+}
+
+# Such a database renames one of the two, and would read the other for both.
+check_case <- function(names, dialect) {
+  folded <- tolower(names)
+  alike <- names[folded %in% folded[duplicated(folded)]]
+  if (length(alike) > 0L) {
+    stop_export(c(
+      "{dialect$target} cannot tell the columns {.var {alike}} apart.",
+      i = "Rename them before fitting."
+    ))
+  }
 }
 
 result_names <- function(plan) {
@@ -58,7 +72,13 @@ sql_stages <- function(plan, syntax) {
     stages <<- c(stages, list(expressions))
     names(expressions)
   }
-  result <- sql_scores(plan, syntax)
+  if (is_fractional(plan$fit)) {
+    sums <- sql_fractional(plan, syntax)
+    stages <- Filter(length, list(sums$flags))
+    result <- sums$scores
+  } else {
+    result <- sql_scores(plan, syntax)
+  }
   if (plan$softmax) {
     result <- sql_softmax(stage(result, "margin"), plan, syntax)
   }
@@ -81,9 +101,6 @@ sql_stages <- function(plan, syntax) {
 }
 
 sql_scores <- function(plan, syntax) {
-  if (is_fractional(plan$fit)) {
-    return(fractional_scores(plan, syntax))
-  }
   runs <- test_runs(plan, syntax)
   trees <- lapply(seq_len(ncol(plan$values)), function(k) {
     value <- plan$values[runs$node[runs$leaf], k]
@@ -130,7 +147,7 @@ sql_softmax <- function(margins, plan, syntax) {
   }
   vapply(seq_along(margins), function(k) {
     lead <- sprintf("%s - %s", margins[-k], margins[k])
-    bounded <- syntax$choose(
+    bounded <- sql_case(
       list(sprintf("%s > 700", lead), sprintf("%s < -700", lead)),
       list("700", "-700"), lead
     )

@@ -61,8 +61,9 @@ is safe. What a target cannot express is an error of class
 \section{SQL}{
 
 One \code{SELECT} that adds a column \code{prediction}, or a column for each class:
-\verb{prob_<class>} or \verb{link_<class>}. A query that weighs classes against each
-other also returns its working columns, \verb{dtree_*}, unless \code{keep} is given.
+\verb{prob_<class>} or \verb{link_<class>}. Ensembles and trees with fractional cases
+may also return working columns, \verb{dtree_*}, unless \code{keep} is given. The table
+must not already have columns with these names.
 
 The package's tests run the queries in SQLite, DuckDB, PostgreSQL and
 MariaDB, and \code{"ansi"} in DuckDB and PostgreSQL. They do not run Spark or
@@ -109,7 +110,8 @@ Code that calls \code{exp()} is linked with \code{-lm}.
 \section{R}{
 
 An expression whose value is a function of a data frame. It needs base R, and
-any package that the formula calls.
+any package that the formula calls. A column of another type than in training
+is an error.
 }
 
 \section{Formula terms}{
