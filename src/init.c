@@ -4,6 +4,8 @@
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
 
+#include "base/sift.h"
+
 #define DEFINE_CALL(name)                                                      \
   static SEXP call_##name(SEXP host, SEXP arguments) {                         \
     return engine_run(host, name, arguments);                                  \
@@ -19,4 +21,5 @@ attribute_visible void R_init_dtree(DllInfo *dll) {
   R_useDynamicSymbols(dll, FALSE);
   R_forceSymbols(dll, TRUE);
   engine_load();
+  sift_prepare();
 }

@@ -14,6 +14,7 @@
 // The loader picks the copy. AVX2 brings no fused multiply-add, so both copies
 // round alike.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define HAS_AVX2_COPIES
 #define VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define VECTORISED
@@ -24,9 +25,12 @@
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define SIMD PRAGMA(omp simd)
 #define SIMD_SUM(...) PRAGMA(omp simd reduction(+ : __VA_ARGS__))
+#define SIMD_RANGE(low, high)                                                  \
+  PRAGMA(omp simd reduction(min : low) reduction(max : high))
 #else
 #define SIMD
 #define SIMD_SUM(...)
+#define SIMD_RANGE(low, high)
 #endif
 
 // These may point anywhere into an array of their element type.

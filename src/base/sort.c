@@ -35,12 +35,16 @@ static void merge(const Ranked *items, size_t middle, size_t count,
   memcpy(merged + middle - low, items + high, (count - high) * sizeof(Ranked));
 }
 
-void sort_by_value(Worker *worker, Ranked *items, size_t count) {
+static bool is_sorted(const Ranked *items, size_t count) {
   size_t ordered = 1;
   while (ordered < count && items[ordered - 1].value <= items[ordered].value) {
     ordered++;
   }
-  if (ordered >= count) {
+  return ordered >= count;
+}
+
+static void merge_sort(Worker *worker, Ranked *items, size_t count) {
+  if (is_sorted(items, count)) {
     return;
   }
   Ranked *spare = NEW(worker, Ranked, count);
@@ -121,6 +125,44 @@ void sort_by_key(Worker *worker, const uint16_t *keys, size_t count,
     order[high[keys[by_low[i]] / RADIX]++] = by_low[i];
   }
   release(worker, by_low);
+}
+
+// Many values are first ordered by their place between the extremes, which
+// leaves few to compare unless they are very skewed.
+void sort_by_value(Worker *worker, Ranked *items, size_t count) {
+  double least = INFINITY;
+  double greatest = -INFINITY;
+  for (size_t i = 0; count > 2 * FEW_VALUES && i < count; i++) {
+    least = smaller(items[i].value, least);
+    greatest = larger(items[i].value, greatest);
+  }
+  const double scale = greatest > least ? UINT16_MAX / (greatest - least) : 0;
+  if (!(scale > 0 && scale < INFINITY)) {
+    merge_sort(worker, items, count);
+    return;
+  }
+  uint16_t *keys = NEW(worker, uint16_t, count);
+  uint32_t *order = NEW(worker, uint32_t, count);
+  Ranked *unsorted = NEW(worker, Ranked, count);
+  for (size_t i = 0; i < count; i++) {
+    keys[i] = (uint16_t)((items[i].value - least) * scale);
+    unsorted[i] = items[i];
+  }
+  sort_by_key(worker, keys, count, order);
+  size_t start = 0;
+  for (size_t i = 0; i < count; i++) {
+    items[i] = unsorted[order[i]];
+    if (i + 1 == count || keys[order[i + 1]] != keys[order[i]]) {
+      if (i > start) {
+        merge_sort(worker, items + start, i + 1 - start);
+      }
+      start = i + 1;
+    }
+  }
+  release(worker, unsorted);
+  release(worker, order);
+  release(worker, keys);
+  worker_tick(worker, 4 * count);
 }
 
 static double weight_of(const double *weights, Ranked item) {

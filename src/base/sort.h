@@ -24,7 +24,7 @@ double weighted_median(Worker *worker, Ranked *items, size_t count,
 INLINE size_t count_below(const double *values, size_t count, double x) {
   size_t below = 0;
   for (; count > 1; count -= count / 2) {
-    below += values[below + count / 2 - 1] < x ? count / 2 : 0;
+    below += count / 2 & -(size_t)(values[below + count / 2 - 1] < x);
   }
   return below + (count == 1 && values[below] < x);
 }

@@ -154,6 +154,7 @@ INLINE void find_keys(const Bins *bins, const double *values, size_t count,
   const Double4 zero = {0};
   for (size_t i = 0; i < count; i += 4) {
     const Double4 x = AT4(values + i);
+    __builtin_prefetch(values + i + BIN_BLOCK, 0, 2);
     Double4 along = (x - grid.start) * grid.scale;
     along = MAX4(along, zero);
     const Int4 cell = __builtin_convertvector(MIN4(along, last_cell), Int4);
@@ -194,11 +195,8 @@ VECTORISED static void find_keys_by_fours(const Bins *bins,
   }
 }
 
-void bins_keys(const Bins *bins, const Column *column, size_t start,
-               size_t count, uint16_t *keys) {
-  double buffer[BIN_BLOCK];
-  buffer[0] = 0;
-  const double *values = column_block(column, start, count, buffer);
+void bins_keys_of(const Bins *bins, const double *values, size_t count,
+                  uint16_t *keys) {
   const size_t whole = count / 4 * 4;
   find_keys_by_fours(bins, values, whole, keys);
   if (whole < count) {
@@ -208,6 +206,13 @@ void bins_keys(const Bins *bins, const Column *column, size_t start,
     find_keys_by_fours(bins, rest, 4, rest_keys);
     memcpy(keys + whole, rest_keys, (count - whole) * sizeof(uint16_t));
   }
+}
+
+void bins_keys(const Bins *bins, const Column *column, size_t start,
+               size_t count, uint16_t *keys) {
+  double buffer[BIN_BLOCK];
+  buffer[0] = 0;
+  bins_keys_of(bins, column_block(column, start, count, buffer), count, keys);
 }
 
 void bins_release(Worker *worker, Bins *bins) {

@@ -39,8 +39,12 @@ Bins bins_between(Worker *worker, const double *below, const double *above,
 
 void bins_release(Worker *worker, Bins *bins);
 
-// For up to BIN_BLOCK rows from `start`, writes 256 * bin + place in the bin. A
-// greater value never has a smaller key.
+// A value's key is 256 * bin + its place in the bin. A greater value never has
+// a smaller key.
+void bins_keys_of(const Bins *bins, const double *values, size_t count,
+                  uint16_t *keys);
+
+// The keys of up to BIN_BLOCK rows from `start`.
 void bins_keys(const Bins *bins, const Column *column, size_t start,
                size_t count, uint16_t *keys);
 

@@ -10,6 +10,7 @@ typedef struct {
   bool by_level; // a factor with a bin for each level
   bool has_missing;
   bool divisible;    // some bin may hold values that a cut could part
+  bool *blurred;     // by bin: may different values have the same key?
   size_t first_slot; // of its bins.count + 1 in a table of all predictors
   int list;          // its place among the sorted lists; -1 if by_level
 } Coding;
@@ -21,7 +22,8 @@ typedef struct {
   int lists;
   // Totalling reads whole rows, and splitting one column: both are kept.
   uint8_t *by_row, *by_column;
-  uint8_t *places; // by row, within the bin; NULL if all bins are atomic
+  // By row, 1 if all bins are atomic; else 2, and the codes are whole keys.
+  size_t code_bytes;
 } Codes;
 
 // With `bins` of 0 the search is exact. For `kass`, see quantile_bins().
@@ -34,10 +36,18 @@ typedef struct {
   size_t stride;
 } CodeView;
 
+// Which byte of a code by row is its bin.
+INLINE size_t bin_byte(size_t code_bytes) {
+  return code_bytes == 2 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+}
+
 // The rows of a small node stay in cache; a large one is better read by column.
 INLINE CodeView codes_view(const Codes *codes, int variable, size_t cases) {
-  if (cases < 4096) {
-    return (CodeView){codes->by_row + variable, (size_t)codes->frame->width};
+  const size_t bytes = codes->code_bytes;
+  if (cases < 4096 && 16 * cases < codes->frame->rows) {
+    return (CodeView){codes->by_row + (size_t)variable * bytes +
+                          bin_byte(bytes),
+                      (size_t)codes->frame->width * bytes};
   }
   return (CodeView){codes->by_column + (size_t)variable * codes->frame->rows,
                     1};

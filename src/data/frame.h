@@ -47,6 +47,15 @@ INLINE double column_value(const Column *column, size_t row) {
   return value == INT_MIN ? NAN : (double)value;
 }
 
+// A factor's level from 0, or `levels` if it is missing.
+INLINE size_t column_level(const Column *column, size_t row) {
+  const size_t level =
+      column->integers != NULL
+          ? (size_t)column->integers[row] - 1
+          : (size_t)(int64_t)clamp(column->numbers[row], 0, INT_MAX) - 1;
+  return min_size(level, (size_t)column->levels);
+}
+
 // The values of `count` rows from `start`: in place, or converted in `buffer`.
 INLINE const double *column_block(const Column *column, size_t start,
                                   size_t count, double *buffer) {

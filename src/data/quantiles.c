@@ -21,13 +21,19 @@ typedef struct {
 static void count_keys(Worker *worker, Census *census, const Column *column,
                        size_t rows, const Response *response) {
   Bins rough = bins_from_sample(worker, column, rows);
-  census->keys = (size_t)rough.count << 8;
+  // More keys than rows would only cost time to look through.
+  int coarser = 0;
+  while (coarser < 8 && (size_t)rough.count << (8 - coarser) > 2 * rows) {
+    coarser++;
+  }
+  census->keys = (size_t)rough.count << (8 - coarser);
   census->row_key = NEW(worker, uint16_t, rows);
   census->before = ZEROS(worker, double, census->keys + 2);
   for (size_t start = 0; start < rows; start += BIN_BLOCK) {
     const size_t count = min_size(BIN_BLOCK, rows - start);
     bins_keys(&rough, column, start, count, census->row_key + start);
     for (size_t row = start; row < start + count; row++) {
+      census->row_key[row] >>= coarser;
       census->before[census->row_key[row] + 1] += row_weight(response, row);
     }
     worker_tick(worker, count);
@@ -59,7 +65,9 @@ static bool choose_keys(Worker *worker, Census *census, int most) {
   for (size_t key = 0; key < census->keys; key++) {
     if (before[key + 1] > before[key]) {
       census->wanted[key] = few || crossed;
-      const int reached = bin_at(before[key + 1], total, most);
+      const int reached = most * before[key + 1] > bin * total
+                              ? bin_at(before[key + 1], total, most)
+                              : bin;
       crossed = reached > bin;
       census->wanted[key] |= crossed;
       census->wanted[previous] |= crossed;

@@ -15,6 +15,7 @@ typedef struct {
   CodeView view;
   int *branch;
   int8_t by_code[MOST_BINS + 1];
+  int *by_level; // instead, for a factor that has too many levels to code
   atomic_size_t seconds, unplaced;
 } Sorting;
 
@@ -48,19 +49,34 @@ static void route_bins(const Coding *coding, const Split *split,
   by_code[count] = brief(split->missing);
 }
 
+static int *route_levels(Worker *worker, const Split *split, int levels) {
+  int *by_level = NEW(worker, int, levels + 1);
+  for (int level = 0; level <= levels; level++) {
+    by_level[level] = split->missing;
+  }
+  for (int entry = 0; entry < split->entries; entry++) {
+    by_level[(size_t)split->keys[entry] - 1] = split->targets[entry];
+  }
+  return by_level;
+}
+
 static void assign_chunk(Worker *worker, size_t chunk, void *data) {
   Sorting *job = data;
   const Split *split = job->split;
   const Frame *frame = job->search->problem->codes->frame;
   const uint32_t *row = job->search->cases.row;
   const CodeView view = job->view;
+  const int *by_level = job->by_level;
   int *branches = job->branch;
   const size_t first = chunk * CASES_PER_CHUNK;
   const size_t end = min_size(first + CASES_PER_CHUNK, job->search->cases.size);
   size_t seconds = 0;
   size_t unplaced = 0;
   for (size_t i = first; i < end; i++) {
-    int branch = (int)job->by_code[view.first[row[i] * view.stride]];
+    int branch =
+        by_level == NULL
+            ? (int)job->by_code[view.first[row[i] * view.stride]]
+            : by_level[column_level(&frame->columns[split->variable], row[i])];
     if (__builtin_expect(branch < 0, 0)) {
       branch = split_branch(split, split_value(split, frame, row[i]));
       branch = branch == NO_BRANCH ? split->missing : branch;
@@ -86,6 +102,14 @@ static void count_branches(Assignment *assignment) {
   }
 }
 
+static bool wants_levels(const Search *search, const Split *split) {
+  const Codes *codes = search->problem->codes;
+  const size_t levels = (size_t)codes->frame->columns[split->variable].levels;
+  return split->kind == SPLIT_LEVELS &&
+         !codes->columns[split->variable].by_level &&
+         levels < 32 * search->cases.size;
+}
+
 Assignment assign_by_split(Worker *worker, const Search *search,
                            const Split *split, int branches) {
   const Codes *codes = search->problem->codes;
@@ -98,12 +122,16 @@ Assignment assign_by_split(Worker *worker, const Search *search,
   if (split->kind == SPLIT_LINEAR) {
     memset(job.by_code, ASK, sizeof(job.by_code));
     job.view = (CodeView){codes->by_row, 0};
+  } else if (wants_levels(search, split)) {
+    job.by_level = route_levels(worker, split,
+                                codes->frame->columns[split->variable].levels);
   } else {
     route_bins(&codes->columns[split->variable], split, job.by_code);
     job.view = codes_view(codes, split->variable, size);
   }
   parallel_for(worker, blocks_of(size, CASES_PER_CHUNK), size, assign_chunk,
                &job);
+  release(worker, job.by_level);
   if (branches == 2) {
     assignment.shared = job.unplaced;
     assignment.own[1] = job.seconds;

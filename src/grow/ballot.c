@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "search/linear.h"
 #include "search/order.h"
+#include "search/skim.h"
 #include "search/table.h"
 #include "search/threshold.h"
 
@@ -29,7 +30,7 @@ static bool should_sort(const Plan *plan, const Search *search) {
   }
   const Problem *problem = &plan->problem;
   size_t tenths_per_slot = keeps_all(plan) ? 30 : 15;
-  if (problem->codes->places == NULL) {
+  if (problem->codes->code_bytes == 1) {
     tenths_per_slot = 5;
   }
   if (problem->objective.by_class) {
@@ -61,7 +62,11 @@ typedef struct {
   const double *table;
   double *owned;
   Survey survey;
+  double promise; // a guess at its gain
 } Prospect;
+
+static const Prospect UNSURVEYED = {.survey = {-INFINITY, INFINITY},
+                                    .promise = -INFINITY};
 
 typedef struct {
   const Plan *plan;
@@ -82,14 +87,80 @@ static void survey(Worker *worker, size_t place, void *data) {
   const Poll *poll = data;
   const int variable = poll->ballot->variables[place];
   Prospect *prospect = &poll->prospects[place];
-  *prospect = (Prospect){.survey = {-INFINITY, INFINITY}};
+  *prospect = UNSURVEYED;
   if (needs_table(poll, variable)) {
     prospect->table =
         table_column(worker, poll->search, variable, &prospect->owned);
     prospect->survey =
         threshold_survey(worker, poll->search, variable, prospect->table);
+    prospect->promise = prospect->survey.at_least;
     worker_tick(worker, poll->search->cases.size);
   }
+}
+
+// The list of a predictor that can be skimmed, or NULL.
+static const uint32_t *list_to_skim(const Search *search, int variable) {
+  const Codes *codes = search->problem->codes;
+  if (codes->frame->columns[variable].nominal) {
+    return NULL;
+  }
+  const uint32_t *list =
+      list_entries(search->lists, (size_t)codes->columns[variable].list);
+  return (list[search->cases.size - 1] & ENTRY_MISSING) == 0 ? list : NULL;
+}
+
+static void skim(Worker *worker, size_t group, void *data) {
+  const Poll *poll = data;
+  const size_t first = group * SKIM_LISTS;
+  const size_t end = min_size(first + SKIM_LISTS, poll->ballot->count);
+  const uint32_t *lists[SKIM_LISTS];
+  Prospect *prospects[SKIM_LISTS];
+  size_t count = 0;
+  for (size_t place = first; place < end; place++) {
+    poll->prospects[place] = UNSURVEYED;
+    prospects[count] = &poll->prospects[place];
+    lists[count] = list_to_skim(poll->search, poll->ballot->variables[place]);
+    count += lists[count] != NULL;
+  }
+  if (count == 0) {
+    return;
+  }
+  for (size_t lane = count; lane < SKIM_LISTS; lane++) {
+    lists[lane] = lists[0];
+  }
+  double at_most[SKIM_LISTS];
+  skim_lists(poll->search, lists, at_most);
+  for (size_t lane = 0; lane < count; lane++) {
+    prospects[lane]->survey.at_most = prospects[lane]->promise = at_most[lane];
+  }
+  worker_tick(worker, count * poll->search->cases.size);
+}
+
+// Surveys the predictors where that is cheaper than hearing them all.
+static void find_leader(Worker *worker, Poll *poll, size_t work) {
+  const Search *search = poll->search;
+  const size_t count = poll->ballot->count;
+  // Surveys hold every table that they make until its turn comes.
+  const bool tables_fit =
+      search->table != NULL ||
+      count * MOST_BINS * search->problem->objective.lanes <= 4 * LARGEST_TABLE;
+  if (search->sorts ? !skim_applies(search) || count < 3 : !tables_fit) {
+    return;
+  }
+  Prospect *prospects = poll->prospects = NEW(worker, Prospect, count);
+  if (search->sorts) {
+    parallel_for(worker, blocks_of(count, SKIM_LISTS), work, skim, poll);
+  } else {
+    parallel_for(worker, count, work, survey, poll);
+  }
+  size_t leader = 0;
+  double promise = -INFINITY;
+  for (size_t place = 0; place < count; place++) {
+    leader = prospects[place].promise > promise ? place : leader;
+    promise = larger(prospects[place].promise, promise);
+  }
+  poll->leader = leader;
+  atomic_init(&poll->floor, prospects[leader].survey.at_least);
 }
 
 static void propose(Worker *worker, size_t turn, void *data) {
@@ -101,7 +172,7 @@ static void propose(Worker *worker, size_t turn, void *data) {
   Proposal *proposal = &poll->ballot->proposals[place];
   // Threads may see a stale floor, which costs time and changes nothing.
   const double floor = atomic_load_explicit(&poll->floor, memory_order_relaxed);
-  Prospect prospect = {.survey = {-INFINITY, INFINITY}};
+  Prospect prospect = UNSURVEYED;
   if (poll->prospects != NULL) {
     prospect = poll->prospects[place];
   } else if (needs_table(poll, variable)) {
@@ -133,20 +204,8 @@ size_t ballot_gather(Worker *worker, const Plan *plan, const Search *search,
                .shares_floor = plan->rule->chooses_by_gain && !complete &&
                                !plan->problem.needs_split_info,
                .floor = -INFINITY};
-  // Surveys hold every table that they make until its turn comes.
-  const bool tables_fit =
-      count * MOST_BINS * plan->problem.objective.lanes <= 4 * LARGEST_TABLE;
-  if (poll.shares_floor && !search->sorts &&
-      (search->table != NULL || tables_fit)) {
-    poll.prospects = NEW(worker, Prospect, count);
-    parallel_for(worker, count, work, survey, &poll);
-    for (size_t place = 1; place < count; place++) {
-      if (poll.prospects[place].survey.at_least >
-          poll.prospects[poll.leader].survey.at_least) {
-        poll.leader = place;
-      }
-    }
-    atomic_init(&poll.floor, poll.prospects[poll.leader].survey.at_least);
+  if (poll.shares_floor) {
+    find_leader(worker, &poll, work);
   }
   parallel_for(worker, count, work, propose, &poll);
   release(worker, poll.prospects);

@@ -1,8 +1,7 @@
 #include "grow/partition.h"
 
-#include <string.h>
-
 #include "base/parallel.h"
+#include "base/sift.h"
 #include "search/cases.h"
 #include "search/order.h"
 
@@ -17,32 +16,12 @@ typedef struct {
   } array[MOST_ARRAYS];
 } Moving;
 
-// Writes each item to both sides and advances one, so as not to branch.
-INLINE void part_items(const Assignment *assignment, char *kept, char *moved,
-                       size_t item) {
-  const int *branch = assignment->branch;
-  const int smaller = partition_smaller(assignment);
-  const size_t size = assignment->cases;
-  size_t gone = 0;
-  for (size_t i = 0; i < size; i++) {
-    uint64_t value = 0;
-    memcpy(&value, kept + i * item, item);
-    memcpy(kept + (i - gone) * item, &value, item);
-    memcpy(moved + gone * item, &value, item);
-    gone += branch[i] == smaller;
-  }
-}
-
 static void part_array(Worker *worker, size_t index, void *data) {
   const Moving *job = data;
-  void *kept = job->array[index].kept;
-  void *moved = job->array[index].moved;
-  if (job->array[index].item == sizeof(double)) {
-    part_items(job->assignment, kept, moved, sizeof(double));
-  } else {
-    part_items(job->assignment, kept, moved, sizeof(uint32_t));
-  }
-  worker_tick(worker, job->assignment->cases);
+  const Assignment *assignment = job->assignment;
+  sift(assignment->branch, partition_smaller(assignment), assignment->cases,
+       job->array[index].kept, job->array[index].moved, job->array[index].item);
+  worker_tick(worker, assignment->cases);
 }
 
 static void add_array(Moving *job, void *kept, void *moved, size_t item) {
@@ -65,7 +44,7 @@ static void part_in_place(Worker *worker, Search *parent,
   add_array(&job, kept.sum, moved.sum, sizeof(double));
   add_array(&job, kept.count, moved.count, sizeof(double));
   add_array(&job, kept.weight, moved.weight, sizeof(double));
-  parallel_for(worker, job.arrays, 2 * kept.size, part_array, &job);
+  parallel_for(worker, job.arrays, kept.size, part_array, &job);
   kept.size -= moved.size;
   children[smaller]->cases = moved;
   children[1 - smaller]->cases = kept;
@@ -104,7 +83,7 @@ static void part_by_copying(Worker *worker, const Search *parent,
       Cases *cases = &children[branch]->cases;
       *cases = cases_like(worker, from, size);
       if (shares && cases->count == NULL) {
-        cases->count = NEW(worker, double, size + 1);
+        cases->count = NEW(worker, double, size);
       }
       cases->size = 0;
       children[branch]->grid.has_fractions |= shares;

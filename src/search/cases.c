@@ -3,6 +3,7 @@
 #include <float.h>
 #include <string.h>
 
+#include "base/sift.h"
 #include "search/median.h"
 
 // A node whose grid is coarser than this share of its own scale gets a new one,
@@ -12,16 +13,15 @@ static const double COARSEST_GRID = 1e-7;
 // No rounding excuses a tie wider than this share of the node's impurity.
 static const double WIDEST_TIE = 1e-5;
 
-// One slot is spare, for loops that write before they decide to keep.
 static void *array_like(Worker *worker, const void *like, size_t size,
                         size_t item) {
-  return like == NULL ? NULL : allocate(worker, size + 1, item);
+  return like == NULL ? NULL : allocate(worker, size + SIFT_SPARE, item);
 }
 
 Cases cases_like(Worker *worker, const Cases *like, size_t size) {
   return (Cases){
       .size = size,
-      .row = NEW(worker, uint32_t, size + 1),
+      .row = NEW(worker, uint32_t, size + SIFT_SPARE),
       .label = array_like(worker, like->label, size, sizeof(uint32_t)),
       .sum = array_like(worker, like->sum, size, sizeof(double)),
       .count = array_like(worker, like->count, size, sizeof(double)),
@@ -142,12 +142,12 @@ Search search_root(Worker *worker, const Problem *problem,
   search.training_rows = total_count(sample->counts, size);
   Cases *cases = &search.cases;
   cases->size = size;
-  cases->row = NEW(worker, uint32_t, size + 1);
+  cases->row = NEW(worker, uint32_t, size);
   for (size_t i = 0; i < size; i++) {
     cases->row[i] = (uint32_t)sample_row(sample, i);
   }
   if (sample->counts != NULL) {
-    cases->count = memcpy(NEW(worker, double, size + 1), sample->counts,
+    cases->count = memcpy(NEW(worker, double, size), sample->counts,
                           size * sizeof(double));
     for (size_t i = 0; i < size; i++) {
       search.grid.has_fractions |=
@@ -157,9 +157,9 @@ Search search_root(Worker *worker, const Problem *problem,
   cases->weight =
       array_like(worker, problem->response.weights, size, sizeof(double));
   if (problem->objective.by_class) {
-    cases->label = NEW(worker, uint32_t, size + 1);
+    cases->label = NEW(worker, uint32_t, size);
   } else {
-    cases->sum = NEW(worker, double, size + 1);
+    cases->sum = NEW(worker, double, size);
   }
   load_response(&search);
   return search;

@@ -8,11 +8,15 @@
 
 // Returns whether any value is missing.
 static bool from_table(Worker *worker, const Search *search,
-                       Categories *categories, size_t bins) {
+                       Categories *categories, bool by_level) {
+  const Codes *codes = search->problem->codes;
+  const int variable = categories->variable;
   const size_t lanes = search->problem->objective.lanes;
-  double *owned = NULL;
+  const size_t bins = (size_t)(by_level ? codes->frame->columns[variable].levels
+                                        : codes->columns[variable].bins.count);
+  double *owned = by_level ? table_of_levels(worker, search, variable) : NULL;
   const double *table =
-      table_column(worker, search, categories->variable, &owned);
+      by_level ? owned : table_column(worker, search, variable, &owned);
   size_t found = 0;
   for (size_t bin = 0; bin <= bins; bin++) {
     categories->known = found;
@@ -61,11 +65,13 @@ Categories categories_make(Worker *worker, const Search *search, int variable) {
                            .total = ZEROS(worker, double, (most + 1) * lanes)};
   categories.stats = categories.total + lanes;
   // A table that would be mostly empty costs more than a sort.
-  const bool sparse = search->table == NULL && possible * lanes > 16 * size;
+  const bool uncoded = column->nominal && !coding->by_level;
+  const bool sparse =
+      (search->table == NULL || uncoded) && possible * lanes > 16 * size;
   const bool any_missing =
-      column->nominal && (!coding->by_level || sparse)
+      column->nominal && sparse
           ? from_order(worker, search, &categories)
-          : from_table(worker, search, &categories, (size_t)coding->bins.count);
+          : from_table(worker, search, &categories, uncoded);
 
   categories.count = categories.known;
   memcpy(categories.total, search->total, lanes * sizeof(double));

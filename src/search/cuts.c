@@ -220,8 +220,7 @@ INLINE double score_squares(const Search *search, const Cuts *cuts,
       second_terms = (sum - part) * (sum - part);
     }
     Double4 gain =
-        (first_terms * second + second_terms * first) / (first * second) -
-        in.parent;
+        SQUARES_PURITY(first_terms, first, second_terms, second) - in.parent;
     gain = SELECT4(left > 0, gain, ALL4(-INFINITY));
     AT4(in.gain + k) = gain;
     best = MAX4(gain, best);

@@ -7,6 +7,13 @@
 
 static const uint32_t AT_SLOT = 1U << 30;
 
+// Ties nest three deep (cuts, routes, predictors), and bounds are rounded too.
+static const double TIES_IN_REACH = 4;
+
+// Each side's terms over its weight, added, with one division.
+#define SQUARES_PURITY(first_terms, first, second_terms, second)               \
+  (((first_terms) * (second) + (second_terms) * (first)) / ((first) * (second)))
+
 // Cut 0 comes before the first group. The arrays describe each cut's first
 // side, and are padded for vector loops.
 typedef struct {

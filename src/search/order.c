@@ -28,7 +28,7 @@ static uint32_t resolve_equal_keys(Worker *worker, const Search *search,
     next = end_of_tie(entries, next, count);
     const size_t length = (size_t)(entries + next - run);
     const size_t bin = view.first[search->cases.row[*run] * view.stride];
-    if (!bin_is_divisible(&codes->columns[variable].bins, bin)) {
+    if (!codes->columns[variable].blurred[bin]) {
       flags |= ENTRY_TIED;
       continue;
     }
@@ -50,13 +50,13 @@ bool order_cases(Worker *worker, const Search *search, int variable,
   const Codes *codes = search->problem->codes;
   const Coding *coding = &codes->columns[variable];
   const size_t width = (size_t)codes->frame->width;
-  const uint8_t *bin = codes->by_row + variable;
-  const uint8_t *place = coding->divisible ? codes->places + variable : bin;
   const uint32_t *row = search->cases.row;
   uint16_t *keys = NEW(worker, uint16_t, count);
   for (size_t i = 0; i < count; i++) {
-    const size_t at = row[chosen == NULL ? i : chosen[i]] * width;
-    keys[i] = (uint16_t)(bin[at] << 8 | place[at]);
+    const size_t at =
+        row[chosen == NULL ? i : chosen[i]] * width + (size_t)variable;
+    keys[i] = codes->code_bytes == 2 ? ((const uint16_t *)codes->by_row)[at]
+                                     : (uint16_t)(codes->by_row[at] << 8);
   }
   sort_by_key(worker, keys, count, entries);
 

@@ -13,24 +13,24 @@ typedef struct {
 
 // `lanes` is 0 by class. A slot's address is start[j] + code * lanes.
 INLINE void total_rows(const Search *search, size_t first, size_t end,
-                       double *const *start, size_t lanes) {
+                       double *const *start, size_t lanes, size_t bytes) {
   const Cases cases = search->cases;
   const double *weights = case_weights(&cases);
-  const uint8_t *by_row = search->problem->codes->by_row;
+  const uint8_t *by_row = search->problem->codes->by_row + bin_byte(bytes);
   const size_t width = (size_t)search->problem->codes->frame->width;
   const size_t class_lanes = search->problem->objective.lanes;
   for (size_t i = first; i < end; i++) {
     const uint8_t *ahead =
-        by_row + cases.row[min_size(i + AHEAD, cases.size - 1)] * width;
+        by_row + cases.row[min_size(i + AHEAD, cases.size - 1)] * width * bytes;
     __builtin_prefetch(ahead);
-    __builtin_prefetch(ahead + width - 1);
-    const uint8_t *code = by_row + cases.row[i] * width;
+    __builtin_prefetch(ahead + (width - 1) * bytes);
+    const uint8_t *code = by_row + cases.row[i] * width * bytes;
     if (lanes == 0) {
       const double weight = one_or(weights, i);
       const Double2 size = {weight, one_or(cases.count, i)};
       const size_t class_lane = FIRST_CLASS + cases.label[i];
       for (size_t j = 0; j < width; j++) {
-        double *slot = start[j] + code[j] * class_lanes;
+        double *slot = start[j] + code[j * bytes] * class_lanes;
         AT2(slot) += size;
         slot[class_lane] += weight;
       }
@@ -43,11 +43,23 @@ INLINE void total_rows(const Search *search, size_t first, size_t end,
 #pragma GCC unroll 4
     for (size_t j = 0; j < width; j++) {
       if (lanes == WIDE_LANES) {
-        AT4(start[j] + code[j] * lanes) += wide;
+        AT4(start[j] + code[j * bytes] * lanes) += wide;
       } else {
-        AT2(start[j] + code[j] * lanes) += narrow;
+        AT2(start[j] + code[j * bytes] * lanes) += narrow;
       }
     }
+  }
+}
+
+INLINE void total_by_objective(const Search *search, size_t first, size_t end,
+                               double *const *start, size_t bytes) {
+  const Objective *objective = &search->problem->objective;
+  if (objective->by_class) {
+    total_rows(search, first, end, start, 0, bytes);
+  } else if (objective->lanes == WIDE_LANES) {
+    total_rows(search, first, end, start, WIDE_LANES, bytes);
+  } else {
+    total_rows(search, first, end, start, 2, bytes);
   }
 }
 
@@ -67,12 +79,10 @@ VECTORISED static void total_chunk(Worker *worker, size_t chunk, void *data) {
   }
   const size_t first = chunk * CASES_PER_CHUNK;
   const size_t end = min_size(first + CASES_PER_CHUNK, search->cases.size);
-  if (problem->objective.by_class) {
-    total_rows(search, first, end, start, 0);
-  } else if (problem->objective.lanes == WIDE_LANES) {
-    total_rows(search, first, end, start, WIDE_LANES);
+  if (problem->codes->code_bytes == 1) {
+    total_by_objective(search, first, end, start, 1);
   } else {
-    total_rows(search, first, end, start, 2);
+    total_by_objective(search, first, end, start, 2);
   }
   release(worker, start);
   worker_tick(worker, (end - first) * width);
@@ -152,4 +162,16 @@ const double *table_column(Worker *worker, const Search *search, int variable,
   *owned = ZEROS(worker, double, ((size_t)coding->bins.count + 1) * lanes);
   fill_column(search, variable, *owned);
   return *owned;
+}
+
+VECTORISED double *table_of_levels(Worker *worker, const Search *search,
+                                   int variable) {
+  const Search own = *search;
+  const Column column = own.problem->codes->frame->columns[variable];
+  const size_t lanes = own.problem->objective.lanes;
+  double *table = ZEROS(worker, double, ((size_t)column.levels + 1) * lanes);
+  for (size_t i = 0; i < own.cases.size; i++) {
+    add_case(&own, table + column_level(&column, own.cases.row[i]) * lanes, i);
+  }
+  return table;
 }

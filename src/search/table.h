@@ -21,4 +21,7 @@ void table_subtract(const Problem *problem, double *parent,
 const double *table_column(Worker *worker, const Search *search, int variable,
                            double **owned);
 
+// The slots of a factor that has too many levels to code: one for each.
+double *table_of_levels(Worker *worker, const Search *search, int variable);
+
 #endif

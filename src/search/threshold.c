@@ -11,9 +11,6 @@
 #include "search/median.h"
 #include "search/order.h"
 
-// Ties nest three deep (cuts, routes, predictors), and bounds are rounded too.
-static const double TIES_IN_REACH = 4;
-
 // One predictor's known values in order: slots, some of them opened into
 // entries, or with no table just entries.
 typedef struct {
