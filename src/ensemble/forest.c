@@ -58,31 +58,58 @@ void out_of_bag_begin(Worker *worker, OutOfBag *out, int width) {
   out->miss = ZEROS(worker, double, rows);
 }
 
+// One tree's predictions for the rows that it did not draw.
+typedef struct {
+  uint32_t *rows; // ascending
+  const double **values;
+  size_t *block_start;
+} LeftOut;
+
 typedef struct {
   OutOfBag *out;
   Tree *const *trees;
   size_t count, first;
-  int *leaves;     // by tree, then row; -1 in the bag
-  double *changes; // by block, then tree: to the loss, and to the weight
+  LeftOut *left_out; // by tree
+  double *changes;   // by block, then tree: to the loss, and to the weight
 } Round;
 
 static void walk_left_out(Worker *worker, size_t place, void *data) {
   const Round *round = data;
   const OutOfBag *out = round->out;
+  const Tree *tree = round->trees[place];
   const size_t rows = out->frame->rows;
+  const size_t blocks = blocks_of(rows, ROWS_PER_BLOCK);
   bool *in_bag = NEW(worker, bool, rows);
   bagging_draw(worker, &out->bagging,
                bag_stream(out->random, round->first + place), NULL, in_bag);
-  predict_leaves(worker, round->trees[place], out->frame, in_bag,
-                 round->leaves + place * rows);
+  LeftOut left = {.rows = NEW(worker, uint32_t, rows),
+                  .block_start = ZEROS(worker, size_t, blocks + 1)};
+  size_t count = 0;
+  for (size_t block = 0; block < blocks; block++) {
+    const size_t end = min_size((block + 1) * ROWS_PER_BLOCK, rows);
+    for (size_t row = block * ROWS_PER_BLOCK; row < end; row++) {
+      left.rows[count] = (uint32_t)row;
+      count += !in_bag[row];
+    }
+    left.block_start[block + 1] = count;
+  }
+  int *leaves = NEW(worker, int, count);
+  predict_leaves(worker, tree, out->frame,
+                 &(Sample){.size = count, .rows = left.rows}, leaves);
+  left.values = NEW(worker, const double *, count);
+  for (size_t i = 0; i < count; i++) {
+    left.values[i] = tree->nodes[leaves[i]]->value;
+  }
+  round->left_out[place] = left;
+  release(worker, leaves);
   release(worker, in_bag);
 }
 
 // Returns the row's loss with the leaf added.
-static double add_leaf(const OutOfBag *out, size_t row, const Node *leaf,
+static double add_leaf(const OutOfBag *out, size_t row, const double *value,
                        int width) {
   double *sums = out->sums + row * (size_t)width;
-  stats_add(sums, leaf->value, (size_t)width);
+  stats_add(sums, value, (size_t)width);
   out->trees[row]++;
   if (out->response.classes > 0) {
     return decide_class(sums, 1, width, out->costs) + 1 !=
@@ -95,29 +122,23 @@ static double add_leaf(const OutOfBag *out, size_t row, const Node *leaf,
 static void add_block(Worker *worker, size_t block, void *data) {
   const Round *round = data;
   const OutOfBag *out = round->out;
-  const size_t start = block * ROWS_PER_BLOCK;
-  const size_t end = min_size(start + ROWS_PER_BLOCK, out->frame->rows);
-  uint32_t left_out[ROWS_PER_BLOCK];
+  const int width = round->trees[0]->width;
   for (size_t place = 0; place < round->count; place++) {
-    const Tree *tree = round->trees[place];
-    const int *leaves = round->leaves + place * out->frame->rows;
-    size_t count = 0;
-    for (size_t row = start; row < end; row++) {
-      left_out[count] = (uint32_t)row;
-      count += leaves[row] >= 0;
-    }
+    const LeftOut left = round->left_out[place];
+    const size_t start = left.block_start[block];
+    const size_t end = left.block_start[block + 1];
     Double2 change = {0};
-    for (size_t i = 0; i < count; i++) {
-      const size_t row = left_out[i];
+    for (size_t i = start; i < end; i++) {
+      __builtin_prefetch(left.values[min_size(i + 8, end - 1)]);
+      const size_t row = left.rows[i];
       const bool is_new = out->trees[row] == 0;
-      const double miss =
-          add_leaf(out, row, tree->nodes[leaves[row]], tree->width);
+      const double miss = add_leaf(out, row, left.values[i], width);
       change += row_weight(&out->response, row) *
                 (Double2){miss - out->miss[row], is_new};
       out->miss[row] = miss;
     }
     AT2(round->changes + 2 * (block * round->count + place)) = change;
-    worker_tick(worker, count * (size_t)tree->width);
+    worker_tick(worker, (end - start) * (size_t)width);
   }
 }
 
@@ -129,7 +150,7 @@ void out_of_bag_add(Worker *worker, OutOfBag *out, Tree *const *trees,
                  .trees = trees,
                  .count = count,
                  .first = first,
-                 .leaves = NEW(worker, int, count *rows),
+                 .left_out = NEW(worker, LeftOut, count),
                  .changes = NEW(worker, double, 2 * blocks * count)};
   parallel_for(worker, count, 16 * count * rows, walk_left_out, &round);
   parallel_for(worker, blocks, 4 * count * rows, add_block, &round);
@@ -139,7 +160,10 @@ void out_of_bag_add(Worker *worker, OutOfBag *out, Tree *const *trees,
       out->weight += round.changes[2 * (block * count + place) + 1];
     }
     errors[place] = out->weight > 0 ? larger(out->loss, 0) / out->weight : NAN;
+    release(worker, round.left_out[place].rows);
+    release(worker, (void *)round.left_out[place].values);
+    release(worker, round.left_out[place].block_start);
   }
-  release(worker, round.leaves);
+  release(worker, round.left_out);
   release(worker, round.changes);
 }

@@ -46,7 +46,7 @@ SEXP find_leaves(Worker *worker, SEXP arguments) {
   Tree *tree = read_tree(worker, &model);
   SEXP result = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)frame->rows));
   int *answers = INTEGER(result);
-  predict_leaves(worker, tree, frame, NULL, answers);
+  predict_leaves(worker, tree, frame, &(Sample){.size = frame->rows}, answers);
   const bool decide = number_field(arguments, "decide", 0) != 0;
   int *by_leaf = ZEROS(worker, int, tree->size);
   for (size_t row = 0; row < frame->rows; row++) {

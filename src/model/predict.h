@@ -5,10 +5,10 @@
 #include "data/frame.h"
 #include "model/tree.h"
 
-// Each row's leaf: in a fractional tree, the first with the largest share. Rows
-// marked in `skip`, if given, get -1.
-void predict_leaves(Worker *worker, Tree *tree, const Frame *frame,
-                    const bool *skip, int *leaf_ids);
+// Each sampled row's leaf: in a fractional tree, the first with the largest
+// share.
+void predict_leaves(Worker *worker, const Tree *tree, const Frame *frame,
+                    const Sample *rows, int *leaf_ids);
 
 // Adds the trees' values, in order, to `sums`, which has a column for each
 // value of each of `groups` groups. Tree t is in group (first + t) % groups.

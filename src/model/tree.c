@@ -129,11 +129,13 @@ int decide_class(const double *prob, size_t stride, int classes,
       scale = larger(decision_cost(truth, option, classes, costs), scale);
     }
   }
+  // Counts the options before the first good one, so as not to branch.
   int decision = 0;
-  while (decision + 1 < classes &&
-         expected_loss(prob, stride, classes, costs, decision) >
-             least + SAME_PROBABILITY * scale) {
-    decision++;
+  bool passed = true;
+  for (int option = 0; option + 1 < classes; option++) {
+    passed &= expected_loss(prob, stride, classes, costs, option) >
+              least + SAME_PROBABILITY * scale;
+    decision += passed;
   }
   return decision;
 }

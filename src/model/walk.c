@@ -5,14 +5,15 @@
 #include "model/route.h"
 
 // Rows in flight at once: enough to hide the latency of each one's loads.
-enum { LANES = 8, LATER_STRIDE = 3, LEVEL_BITS = 64 };
+enum { LANES = 8, LATER_STRIDE = 3, MOST_LEVELS = 4096 };
 
 // Columns of a sheet are staggered, or they would share cache sets.
 enum { COLUMN_STRIDE = WALK_ROWS + 8 };
 
-Layout layout_make(Worker *worker, const Frame *frame, Tree *const *trees,
-                   size_t count) {
+Layout layout_make(Worker *worker, const Frame *frame, const Sample *rows,
+                   const Tree *const *trees, size_t count) {
   Layout layout = {.frame = frame,
+                   .rows = *rows,
                    .columns = 1,
                    .variable = NEW(worker, int, frame->width + 1),
                    .column = ZEROS(worker, int, frame->width)};
@@ -52,10 +53,19 @@ VECTORISED static bool copy_values(const double *from, size_t count,
   return (missing[0] | missing[1] | missing[2] | missing[3]) != 0;
 }
 
+static const double *gather(const Column *column, const uint32_t *rows,
+                            size_t count, double *to) {
+  const Column own = *column;
+  for (size_t i = 0; i < count; i++) {
+    to[i] = column_value(&own, rows[i]);
+  }
+  return to;
+}
+
 Sheet sheet_load(Worker *worker, const Layout *layout, size_t start) {
   Sheet sheet = {
       .start = start,
-      .rows = min_size(WALK_ROWS, layout->frame->rows - start),
+      .rows = min_size(WALK_ROWS, layout->rows.size - start),
       .values = NEW(worker, double, (size_t)layout->columns *COLUMN_STRIDE)};
   // Dead ends read the blank column, and NaN is greater than no cut.
   for (size_t i = 0; i < WALK_ROWS; i++) {
@@ -64,45 +74,53 @@ Sheet sheet_load(Worker *worker, const Layout *layout, size_t start) {
   for (int at = 1; at < layout->columns; at++) {
     double *to = sheet.values + (size_t)at * COLUMN_STRIDE;
     const Column *column = &layout->frame->columns[layout->variable[at]];
-    sheet.has_missing |= copy_values(
-        column_block(column, start, sheet.rows, to), sheet.rows, to);
+    const double *from =
+        layout->rows.rows == NULL
+            ? column_block(column, start, sheet.rows, to)
+            : gather(column, layout->rows.rows + start, sheet.rows, to);
+    sheet.has_missing |= copy_values(from, sheet.rows, to);
     memset(to + sheet.rows, 0, (WALK_ROWS - sheet.rows) * sizeof(double));
   }
   return sheet;
 }
 
-static bool compile_levels(const Split *split, int levels, Step *step) {
-  if (levels >= LEVEL_BITS) {
-    return false;
+static size_t compile_levels(Worker *worker, const Split *split, int levels,
+                             Stack *seconds) {
+  const size_t first = 64 * seconds->size;
+  for (int bit = 0; bit <= levels; bit += 64) {
+    PUSH(worker, seconds, uint64_t) = split->missing == 1 ? UINT64_MAX : 0;
   }
-  step->second = split->missing == 1 ? UINT64_MAX : 0;
+  uint64_t *words = seconds->items;
   for (int entry = 0; entry < split->entries; entry++) {
-    const double level = split->keys[entry];
-    if (level >= 1 && level <= levels) {
-      const uint64_t bit = (uint64_t)1 << (int)level;
-      step->second =
-          split->targets[entry] == 1 ? step->second | bit : step->second & ~bit;
-    }
+    const size_t bit = first + (size_t)split->keys[entry];
+    words[bit / 64] ^= (uint64_t)(split->targets[entry] != split->missing)
+                       << bit % 64;
   }
-  return true;
+  return first;
 }
 
 // Returns whether rows can walk on through the node.
-static bool compile_node(Walk *walk, const Layout *layout, size_t at) {
+static bool compile_node(Worker *worker, Walk *walk, const Layout *layout,
+                         size_t at) {
   const Node *node = walk->nodes[at];
   Step *step = &walk->steps[at];
-  *step = (Step){.number = node->value[0], .next = (uint32_t)at};
+  *step = (Step){.value = node->value, .next = (uint32_t)at};
+  if (walk->tree->width == 1) {
+    step->number = node->value[0];
+  }
   walk->flags[at] = 0;
   if (node->branches != 2 || node->surrogates > 0) {
     return false;
   }
   const Split *split = node->splits;
+  const int levels = split->kind == SPLIT_LEVELS
+                         ? layout->frame->columns[split->variable].levels
+                         : 0;
   if (split->kind == SPLIT_CUT) {
     step->cut = split->cut;
     walk->flags[at] = split->missing == 1 ? STEP_MISSING_SECOND : 0;
-  } else if (split->kind == SPLIT_LEVELS &&
-             compile_levels(
-                 split, layout->frame->columns[split->variable].levels, step)) {
+  } else if (levels > 0 && levels <= MOST_LEVELS && !walk->tree->fractional) {
+    step->first_bit = compile_levels(worker, split, levels, &walk->seconds);
     walk->flags[at] = STEP_LEVELS;
     walk->has_levels = true;
   } else {
@@ -114,9 +132,7 @@ static bool compile_node(Walk *walk, const Layout *layout, size_t at) {
 
 Walk walk_compile(Worker *worker, const Tree *tree, const Layout *layout) {
   Walk walk = {.tree = tree};
-  if (tree->fractional) {
-    return walk;
-  }
+
   walk.steps = NEW(worker, Step, tree->size);
   walk.flags = NEW(worker, uint8_t, tree->size);
   walk.nodes = NEW(worker, const Node *, tree->size);
@@ -131,7 +147,7 @@ Walk walk_compile(Worker *worker, const Tree *tree, const Layout *layout) {
     if (id > 0 && at == 0) {
       continue;
     }
-    if (compile_node(&walk, layout, at)) {
+    if (compile_node(worker, &walk, layout, at)) {
       walk.steps[at].next = (uint32_t)used;
       for (int branch = 0; branch < 2; branch++) {
         step_of[node->children[branch].id] = (uint32_t)used;
@@ -149,29 +165,45 @@ Walk walk_compile(Worker *worker, const Tree *tree, const Layout *layout) {
     walk.usual_depth = walk.depth;
   }
   release(worker, step_of);
+  // So that no code, however wrong, reads past the end.
+  for (int bit = 0; walk.has_levels && bit <= MOST_LEVELS; bit += 64) {
+    PUSH(worker, &walk.seconds, uint64_t) = 0;
+  }
   return walk;
 }
 
 void walk_release(Worker *worker, Walk *walk) {
   release(worker, walk->steps);
   release(worker, walk->flags);
+  release(worker, walk->seconds.items);
   release(worker, (void *)walk->nodes);
 }
 
 typedef enum { PLAIN, WITH_MISSING, WITH_LEVELS } Terrain;
 
-INLINE size_t take_step(const Step *steps, const uint8_t *flags, size_t at,
-                        const double *row, Terrain terrain) {
-  const Step *step = &steps[at];
+// A whole number below 2^32 is the low bits of its sum with 2^52. Unlike a
+// cast, this is defined for any x.
+INLINE uint32_t whole_or_zero(double x) {
+  const double shifted = larger(x, 0) + 0x1p52;
+  uint64_t bits = 0;
+  memcpy(&bits, &shifted, sizeof(bits));
+  return (uint32_t)bits;
+}
+
+INLINE size_t take_step(const Walk *walk, size_t at, const double *row,
+                        Terrain terrain) {
+  const Step *step = &walk->steps[at];
   const double x = row[step->input];
   size_t second = x > step->cut;
   if (terrain != PLAIN) {
-    second |= (size_t)(isnan(x) != 0) & flags[at];
+    second |= (size_t)(isnan(x) != 0) & walk->flags[at];
   }
   if (terrain == WITH_LEVELS) {
-    const size_t by_level = flags[at] / STEP_LEVELS;
-    const int level = (int)clamp(x, 0, LEVEL_BITS - 1);
-    second = (second & ~by_level) | (step->second >> level & by_level);
+    const size_t by_level = walk->flags[at] / STEP_LEVELS;
+    const size_t level = min_size((size_t)whole_or_zero(x), MOST_LEVELS);
+    const size_t bit = (step->first_bit + level) & -by_level;
+    const uint64_t word = ((const uint64_t *)walk->seconds.items)[bit / 64];
+    second = (second & ~by_level) | (word >> bit % 64 & by_level);
   }
   return step->next + second;
 }
@@ -181,8 +213,7 @@ INLINE size_t take_step(const Step *steps, const uint8_t *flags, size_t at,
 INLINE void advance(const Walk *walk, const Sheet *sheet,
                     const uint32_t *active, size_t count, int stride,
                     uint32_t *ends, Terrain terrain) {
-  const Step *steps = walk->steps;
-  const uint8_t *flags = walk->flags;
+  const Walk own = *walk;
   for (size_t first = 0; first < count; first += LANES) {
     size_t at[LANES];
 #pragma GCC unroll 8
@@ -194,7 +225,7 @@ INLINE void advance(const Walk *walk, const Sheet *sheet,
 #pragma GCC unroll 8
       for (size_t lane = 0; lane < LANES; lane++) {
         const size_t row = active == NULL ? lane : active[first + lane];
-        at[lane] = take_step(steps, flags, at[lane], rows + row, terrain);
+        at[lane] = take_step(&own, at[lane], rows + row, terrain);
       }
     }
 #pragma GCC unroll 8
@@ -206,29 +237,23 @@ INLINE void advance(const Walk *walk, const Sheet *sheet,
 }
 
 // All rows go to the usual depth together; then only those still on their way.
-INLINE void walk_terrain(const Walk *walk, const Sheet *sheet, const bool *skip,
-                         uint32_t *ends, Terrain terrain) {
-  int stride = LATER_STRIDE;
-  if (skip == NULL) {
-    advance(walk, sheet, NULL, sheet->rows, walk->usual_depth, ends, terrain);
-    if (walk->usual_depth == walk->depth) {
-      return;
-    }
-  } else {
-    memset(ends, 0, WALK_ROWS * sizeof(uint32_t));
-    stride = walk->usual_depth;
+INLINE void walk_terrain(const Walk *walk, const Sheet *sheet, uint32_t *ends,
+                         Terrain terrain) {
+  advance(walk, sheet, NULL, sheet->rows, walk->usual_depth, ends, terrain);
+  if (walk->usual_depth == walk->depth) {
+    return;
   }
   uint32_t active[WALK_ROWS + LANES];
   size_t count = 0;
   for (uint32_t row = 0; row < sheet->rows; row++) {
     active[count] = row;
-    count += skip == NULL ? walk->steps[ends[row]].input != 0 : !skip[row];
+    count += walk->steps[ends[row]].input != 0;
   }
-  for (; count > 0; stride = LATER_STRIDE) {
+  while (count > 0) {
     for (size_t lane = 0; lane < LANES; lane++) {
       active[count + lane] = active[count - 1];
     }
-    advance(walk, sheet, active, count, stride, ends, terrain);
+    advance(walk, sheet, active, count, LATER_STRIDE, ends, terrain);
     size_t left = 0;
     for (size_t i = 0; i < count; i++) {
       const uint32_t row = active[i];
@@ -239,13 +264,12 @@ INLINE void walk_terrain(const Walk *walk, const Sheet *sheet, const bool *skip,
   }
 }
 
-void walk_rows(const Walk *walk, const Sheet *sheet, const bool *skip,
-               uint32_t *ends) {
+void walk_rows(const Walk *walk, const Sheet *sheet, uint32_t *ends) {
   if (walk->has_levels) {
-    walk_terrain(walk, sheet, skip, ends, WITH_LEVELS);
+    walk_terrain(walk, sheet, ends, WITH_LEVELS);
   } else if (sheet->has_missing) {
-    walk_terrain(walk, sheet, skip, ends, WITH_MISSING);
+    walk_terrain(walk, sheet, ends, WITH_MISSING);
   } else {
-    walk_terrain(walk, sheet, skip, ends, PLAIN);
+    walk_terrain(walk, sheet, ends, PLAIN);
   }
 }

@@ -1,5 +1,7 @@
 #include "prune/score.h"
 
+#include "model/predict.h"
+
 // The log loss of a confident mistake stops here.
 static const double LEAST_PROBABILITY = 1e-15;
 
@@ -16,15 +18,25 @@ struct Ranks {
 Stack arrivals_of(Worker *worker, const Tree *tree, const Frame *frame,
                   const Response *response, const Sample *sample) {
   Stack arrivals = {0};
+  int *leaves = tree->fractional ? NULL : NEW(worker, int, sample->size);
+  if (leaves != NULL) {
+    predict_leaves(worker, tree, frame, sample, leaves);
+  }
   for (size_t i = 0; i < sample->size; i++) {
     const size_t row = sample_row(sample, i);
     const size_t first = arrivals.size;
-    route_row(worker, tree, frame, row, false, &arrivals);
+    if (leaves != NULL) {
+      PUSH(worker, &arrivals, Visit) =
+          (Visit){tree->nodes[leaves[i]], 1, (uint32_t)row, VIA_OBSERVED};
+    } else {
+      route_row(worker, tree, frame, row, false, &arrivals);
+    }
     for (size_t at = first; at < arrivals.size; at++) {
       ((Visit *)arrivals.items)[at].share *=
           one_or(response->weights, row) * one_or(sample->counts, i);
     }
   }
+  release(worker, leaves);
   return arrivals;
 }
 
