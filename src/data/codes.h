@@ -41,10 +41,16 @@ INLINE size_t bin_byte(size_t code_bytes) {
   return code_bytes == 2 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
 }
 
+INLINE uint16_t codes_key(const Codes *codes, size_t row, int variable) {
+  const size_t at = row * (size_t)codes->frame->width + (size_t)variable;
+  return codes->code_bytes == 2 ? ((const uint16_t *)codes->by_row)[at]
+                                : (uint16_t)(codes->by_row[at] << 8);
+}
+
 // The rows of a small node stay in cache; a large one is better read by column.
 INLINE CodeView codes_view(const Codes *codes, int variable, size_t cases) {
   const size_t bytes = codes->code_bytes;
-  if (cases < 4096 && 16 * cases < codes->frame->rows) {
+  if (cases < 4096 && 256 * cases < codes->frame->rows) {
     return (CodeView){codes->by_row + (size_t)variable * bytes +
                           bin_byte(bytes),
                       (size_t)codes->frame->width * bytes};

@@ -47,6 +47,12 @@ INLINE double column_value(const Column *column, size_t row) {
   return value == INT_MIN ? NAN : (double)value;
 }
 
+INLINE void column_prefetch(const Column *column, size_t row) {
+  __builtin_prefetch(column->numbers != NULL
+                         ? (const void *)(column->numbers + row)
+                         : (const void *)(column->integers + row));
+}
+
 // A factor's level from 0, or `levels` if it is missing.
 INLINE size_t column_level(const Column *column, size_t row) {
   const size_t level =

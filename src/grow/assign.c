@@ -1,5 +1,5 @@
 // The router is asked once for each bin that a split does not divide, and for
-// each case only in the bin that it does.
+// a case only if its key is the cut's own.
 #include "grow/assign.h"
 
 #include <string.h>
@@ -7,7 +7,7 @@
 #include "base/parallel.h"
 #include "model/route.h"
 
-enum { ASK = -2, CASES_PER_CHUNK = 16384 };
+enum { ASK = -2, BY_KEY = -3, CASES_PER_CHUNK = 16384 };
 
 typedef struct {
   const Search *search;
@@ -15,6 +15,7 @@ typedef struct {
   CodeView view;
   int *branch;
   int8_t by_code[MOST_BINS + 1];
+  uint16_t cut_key;
   int *by_level; // instead, for a factor that has too many levels to code
   atomic_size_t seconds, unplaced;
 } Sorting;
@@ -23,17 +24,19 @@ static int8_t brief(int branch) {
   return (int8_t)(branch > INT8_MAX ? ASK : branch);
 }
 
-static void route_bins(const Coding *coding, const Split *split,
-                       int8_t *by_code) {
+static void route_bins(const Coding *coding, Sorting *job) {
   const Bins *bins = &coding->bins;
+  const Split *split = job->split;
   const size_t count = (size_t)bins->count;
+  int8_t *by_code = job->by_code;
   if (split->kind == SPLIT_CUT) {
-    const size_t bin = count_below(bins->edge, count, split->cut);
+    bins_keys_of(bins, &split->cut, 1, &job->cut_key);
+    const size_t bin = job->cut_key >> 8;
     memset(by_code, 1, MOST_BINS + 1);
     memset(by_code, 0, bin);
     const double value = bins->atomic ? bins->high[bin] : bins->low[bin];
     by_code[bin] =
-        brief(bin_is_divisible(bins, bin) ? ASK : value > split->cut);
+        brief(bin_is_divisible(bins, bin) ? BY_KEY : value > split->cut);
   } else if (coding->by_level && split->kind == SPLIT_LEVELS) {
     memset(by_code, ASK, count);
     for (int entry = 0; entry < split->entries; entry++) {
@@ -60,36 +63,55 @@ static int *route_levels(Worker *worker, const Split *split, int levels) {
   return by_level;
 }
 
-static void assign_chunk(Worker *worker, size_t chunk, void *data) {
-  Sorting *job = data;
+// For a case that its code alone does not place.
+static int look_closer(const Sorting *job, size_t row, int verdict) {
+  const Codes *codes = job->search->problem->codes;
   const Split *split = job->split;
-  const Frame *frame = job->search->problem->codes->frame;
+  if (verdict == BY_KEY) {
+    const uint16_t key = codes_key(codes, row, split->variable);
+    if (key != job->cut_key) {
+      return key > job->cut_key;
+    }
+  }
+  const int branch = split_branch(split, split_value(split, codes->frame, row));
+  return branch == NO_BRANCH ? split->missing : branch;
+}
+
+// Returns the sum of the branches, in which NO_BRANCH counts as 0.
+INLINE size_t assign_cases(Sorting *job, size_t first, size_t end,
+                           const Column *by_level) {
   const uint32_t *row = job->search->cases.row;
   const CodeView view = job->view;
-  const int *by_level = job->by_level;
   int *branches = job->branch;
-  const size_t first = chunk * CASES_PER_CHUNK;
-  const size_t end = min_size(first + CASES_PER_CHUNK, job->search->cases.size);
-  size_t seconds = 0;
+  size_t sum = 0;
   size_t unplaced = 0;
   for (size_t i = first; i < end; i++) {
-    int branch =
-        by_level == NULL
-            ? (int)job->by_code[view.first[row[i] * view.stride]]
-            : by_level[column_level(&frame->columns[split->variable], row[i])];
+    int branch = by_level != NULL
+                     ? job->by_level[column_level(by_level, row[i])]
+                     : (int)job->by_code[view.first[row[i] * view.stride]];
     if (__builtin_expect(branch < 0, 0)) {
-      branch = split_branch(split, split_value(split, frame, row[i]));
-      branch = branch == NO_BRANCH ? split->missing : branch;
+      branch = look_closer(job, row[i], branch);
       unplaced += branch == NO_BRANCH;
-      seconds += branch == NO_BRANCH;
     }
     branches[i] = branch;
-    seconds += (size_t)branch;
+    sum += (size_t)branch;
   }
-  atomic_fetch_add_explicit(&job->seconds, seconds, memory_order_relaxed);
   if (unplaced > 0) {
     atomic_fetch_add(&job->unplaced, unplaced);
   }
+  return sum + unplaced;
+}
+
+static void assign_chunk(Worker *worker, size_t chunk, void *data) {
+  Sorting *job = data;
+  const Column *columns = job->search->problem->codes->frame->columns;
+  const size_t first = chunk * CASES_PER_CHUNK;
+  const size_t end = min_size(first + CASES_PER_CHUNK, job->search->cases.size);
+  const size_t seconds =
+      job->by_level == NULL
+          ? assign_cases(job, first, end, NULL)
+          : assign_cases(job, first, end, &columns[job->split->variable]);
+  atomic_fetch_add_explicit(&job->seconds, seconds, memory_order_relaxed);
   worker_tick(worker, end - first);
 }
 
@@ -126,7 +148,7 @@ Assignment assign_by_split(Worker *worker, const Search *search,
     job.by_level = route_levels(worker, split,
                                 codes->frame->columns[split->variable].levels);
   } else {
-    route_bins(&codes->columns[split->variable], split, job.by_code);
+    route_bins(&codes->columns[split->variable], &job);
     job.view = codes_view(codes, split->variable, size);
   }
   parallel_for(worker, blocks_of(size, CASES_PER_CHUNK), size, assign_chunk,

@@ -17,7 +17,6 @@ static uint32_t resolve_equal_keys(Worker *worker, const Search *search,
                                    int variable, uint32_t *entries,
                                    size_t count) {
   const Codes *codes = search->problem->codes;
-  const CodeView view = codes_view(codes, variable, search->cases.size);
   Ranked *items = NEW(worker, Ranked, count);
   uint32_t flags = 0;
   for (size_t next = 1; next < count; next++) {
@@ -27,7 +26,7 @@ static uint32_t resolve_equal_keys(Worker *worker, const Search *search,
     uint32_t *run = entries + next - 1;
     next = end_of_tie(entries, next, count);
     const size_t length = (size_t)(entries + next - run);
-    const size_t bin = view.first[search->cases.row[*run] * view.stride];
+    const size_t bin = codes_key(codes, search->cases.row[*run], variable) >> 8;
     if (!codes->columns[variable].blurred[bin]) {
       flags |= ENTRY_TIED;
       continue;
@@ -49,14 +48,11 @@ bool order_cases(Worker *worker, const Search *search, int variable,
                  const uint32_t *chosen, size_t count, uint32_t *entries) {
   const Codes *codes = search->problem->codes;
   const Coding *coding = &codes->columns[variable];
-  const size_t width = (size_t)codes->frame->width;
+
   const uint32_t *row = search->cases.row;
   uint16_t *keys = NEW(worker, uint16_t, count);
   for (size_t i = 0; i < count; i++) {
-    const size_t at =
-        row[chosen == NULL ? i : chosen[i]] * width + (size_t)variable;
-    keys[i] = codes->code_bytes == 2 ? ((const uint16_t *)codes->by_row)[at]
-                                     : (uint16_t)(codes->by_row[at] << 8);
+    keys[i] = codes_key(codes, row[chosen == NULL ? i : chosen[i]], variable);
   }
   sort_by_key(worker, keys, count, entries);
 

@@ -59,4 +59,9 @@ INLINE double entry_value(const Search *search, int variable, uint32_t entry) {
                       search->cases.row[entry & ENTRY_CASE]);
 }
 
+INLINE void entry_prefetch(const Search *search, int variable, uint32_t entry) {
+  column_prefetch(&search->problem->codes->frame->columns[variable],
+                  search->cases.row[entry & ENTRY_CASE]);
+}
+
 #endif

@@ -123,9 +123,8 @@ void table_subtract(const Problem *problem, double *parent,
 }
 
 INLINE void total_column(const Search *search, CodeView view, double *table,
-                         size_t lanes) {
+                         const double *weights, size_t lanes) {
   const Cases cases = search->cases;
-  const double *weights = case_weights(&cases);
   const size_t slot_size = lanes > 0 ? lanes : search->problem->objective.lanes;
   for (size_t i = 0; i < cases.size; i++) {
     double *slot = table + view.first[cases.row[i] * view.stride] * slot_size;
@@ -142,12 +141,15 @@ VECTORISED static void fill_column(const Search *search, int variable,
   const Problem *problem = search->problem;
   const CodeView view =
       codes_view(problem->codes, variable, search->cases.size);
+  const double *weights = case_weights(&search->cases);
   if (problem->objective.by_class) {
-    total_column(search, view, table, 0);
+    total_column(search, view, table, weights, 0);
   } else if (problem->objective.lanes == WIDE_LANES) {
-    total_column(search, view, table, WIDE_LANES);
+    total_column(search, view, table, weights, WIDE_LANES);
+  } else if (weights != NULL) {
+    total_column(search, view, table, weights, 2);
   } else {
-    total_column(search, view, table, 2);
+    total_column(search, view, table, NULL, 2);
   }
 }
 
