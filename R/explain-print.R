@@ -69,14 +69,14 @@ explanation_lines <- function(part, about, most) {
   subject <- if (is_probability) {
     probability_of(class)
   } else if (length(class) > 0L) {
-    paste0("margin(", class, ")")
+    paste0("margin(", class_labels(class), ")")
   } else {
     about$response
   }
   row <- part$row[1L]
   title <- paste0(
     "Row ", format_index(row), row_name_text(about$names[row], row), ": ",
-    sprintf("predicts %s, with ", about$predicted[row]),
+    sprintf("predicts %s, with ", class_labels(about$predicted[row])),
     subject, " = ", show(total)
   )
   section_lines(title, if (is.null(part[["route"]])) {

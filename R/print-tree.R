@@ -94,7 +94,7 @@ edge_labels <- function(fit, edges) {
 node_figures <- function(fit, nodes, shown, digits) {
   prediction <- node_predictions(fit)[shown]
   if (is.factor(prediction)) {
-    text <- as.character(prediction)
+    text <- class_labels(prediction)
     detail <- probability_column(nodes$value[shown, , drop = FALSE], prediction)
   } else {
     text <- pad(format_column(prediction, digits), right = TRUE)
@@ -117,8 +117,13 @@ probability_column <- function(value, prediction) {
   list(probability = format_percent(own))
 }
 
+# A class with no name would look like a gap in the printout.
+class_labels <- function(classes) {
+  sub("^( *)$", "\"\\1\"", as.character(classes))
+}
+
 probability_of <- function(class) {
-  sprintf("P(%s)", class)
+  sprintf("P(%s)", class_labels(class))
 }
 
 spread_column <- function(fit, impurity, prediction, digits) {

@@ -188,7 +188,7 @@ print.dt_rules <- function(x, max_rules = 20, ...) {
 
 prediction_text <- function(prediction) {
   if (is.factor(prediction)) {
-    as.character(prediction)
+    class_labels(prediction)
   } else {
     format_column(prediction)
   }

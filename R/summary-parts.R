@@ -53,7 +53,7 @@ score_section <- function(title, scores, max_rows) {
 }
 
 confusion_lines <- function(confusion, max_rows) {
-  classes <- rownames(confusion)
+  classes <- class_labels(rownames(confusion))
   if (length(classes) == 0L || length(classes) > max_rows) {
     return(NULL)
   }

@@ -108,6 +108,15 @@ test_that("odd names and levels stay text", {
   expect_snapshot(odd_tree(max_leaves = 4))
 })
 
+test_that("a class with no name is quoted", {
+  data <- data.frame(x = 1:20 / 2, y = factor(rep(c("", "b"), each = 10)))
+  fit <- suppressMessages(dtree(y ~ x, data))
+  expect_output(print(fit), "* \"\"", fixed = TRUE)
+  expect_output(print(dt_rules(fit)), "then y = \"\"")
+  expect_output(print(dt_explain(fit, data[1, ])), "predicts \"\", with")
+  expect_output(print(summary(fit)), "P(\"\")", fixed = TRUE)
+})
+
 test_that("wide characters line up", {
   skip_if_not(l10n_info()[["UTF-8"]])
   data <- data.frame(
