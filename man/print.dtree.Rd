@@ -53,8 +53,8 @@ or \code{mae} its mean distance from the median under \code{criterion = "mae"}.
 \item "or missing" marks the branch that missing values take, wherever training
 rows had any. \code{\link[=dt_nodes]{dt_nodes()}} has the route at every node.
 \item Cuts are rounded only so far that no training row changes side. A tree from
-\code{\link[=dt_tree]{dt_tree()}} has no training rows, and its cuts are rounded to seven digits or
-six decimals, whichever is more.
+\code{\link[=dt_tree]{dt_tree()}} has no training rows, and its cuts are rounded to seven digits
+or six decimals, whichever is more.
 \item Past the depth that the console has room for, indenting stops and each line
 starts with its depth in brackets.
 }

@@ -29,6 +29,14 @@ test_that("printed cuts keep the training partition", {
   }
 })
 
+test_that("an interval's bound is rounded short of the next training value", {
+  data <- data.frame(x = 1:40 / 7, y = rep(c("a", "b", "a"), c(12, 12, 16)))
+  fit <- dtree(y ~ x, data, algorithm = "chaid")
+  fit$tree$fills <- c(13 / 7, 25 / 7, NaN)
+  expect_identical(dt_nodes(fit)$condition[3], "1.7143 < x <= 3.429")
+  expect_equal(leaves_as_printed(fit, data), predict(fit, data, type = "node"))
+})
+
 test_that("an ensemble's cuts are rounded to a readable length", {
   condition <- function(x) {
     data <- data.frame(x = rep(x, 10), y = c("a", "b"))
