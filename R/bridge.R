@@ -69,7 +69,8 @@ engine_plan <- function(fit) {
   predictors <- fit$schema$predictors
   algorithm <- settings$algorithm
   monotone <- if (!is.null(settings$monotone)) {
-    directions <- settings$monotone[match(predictors$name, names(settings$monotone))]
+    at <- match(predictors$name, names(settings$monotone))
+    directions <- settings$monotone[at]
     as.integer(replace(directions, is.na(directions), 0))
   }
   path <- getOption("dtree.search")
@@ -247,4 +248,12 @@ call_complete_tree <- function(fit, tree) {
 
 tree_shape <- function(branches) {
   .Call(C_tree_shape, NULL, branches)
+}
+
+#' @param x A character vector.
+#' @return A list: its `distinct` strings, `NA` included, and each element's
+#'   place among them, `codes`. A string in two encodings counts twice.
+#' @noRd
+number_strings <- function(x) {
+  .Call(C_number_strings, NULL, x)
 }

@@ -58,6 +58,7 @@ static Block *take_small(Worker *worker, size_t bytes) {
     worker->slab_left = SLAB_BYTES;
   }
   Block *block = (Block *)worker->slab;
+  block->bytes = bytes;
   worker->slab += bytes;
   worker->slab_left -= bytes;
   return block;
@@ -79,12 +80,14 @@ static Block *take_large(Worker *worker, size_t bytes, int size_class) {
   return block != NULL ? block : take_from_system(worker, class_bytes);
 }
 
-void *memory_take_fresh(Worker *worker, size_t bytes, int size_class) {
+Block *memory_take_fresh(Worker *worker, size_t bytes, int size_class) {
   Block *block = size_class > LARGEST_SMALL_CLASS
                      ? take_large(worker, bytes, size_class)
                      : take_small(worker, (size_t)1 << size_class);
   block->size_class = size_class;
-  return (char *)block + BLOCK_HEADER;
+  ASAN_POISON_MEMORY_REGION((char *)block + BLOCK_HEADER,
+                            block->bytes - BLOCK_HEADER);
+  return block;
 }
 
 void memory_give_back_large(Worker *worker, Block *block) {

@@ -5,20 +5,29 @@
 
 #include "base/context.h"
 
+// Blocks are pooled and rounded up, so AddressSanitizer is told what is in use.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, bytes) ((void)(memory), (void)(bytes))
+#define ASAN_UNPOISON_MEMORY_REGION(memory, bytes)                             \
+  ((void)(memory), (void)(bytes))
+#endif
+
 // Sits just before the memory that it describes.
 struct Block {
   Block *next_spare;
   Block *previous, *next; // blocks taken from the system, in a list
   void *origin;           // as malloc() returned it
-  size_t bytes;
-  int size_class; // header and memory fit in 2^size_class bytes
+  size_t bytes;           // header and memory
+  int size_class;         // header and memory fit in 2^size_class bytes
 };
 
 // Blocks up to 2^LARGEST_SMALL_CLASS bytes stay with the thread that frees
 // them.
 enum { BLOCK_HEADER = CACHE_LINE, LARGEST_SMALL_CLASS = 17 };
 
-void *memory_take_fresh(Worker *worker, size_t bytes, int size_class);
+Block *memory_take_fresh(Worker *worker, size_t bytes, int size_class);
 void memory_give_back_large(Worker *worker, Block *block);
 void memory_release_all(Context *context);
 
@@ -31,9 +40,11 @@ INLINE void *allocate(Worker *worker, size_t count, size_t size) {
   const int size_class = 64 - __builtin_clzll(bytes + BLOCK_HEADER);
   Block *block = worker->spare[size_class];
   if (block == NULL) {
-    return memory_take_fresh(worker, bytes, size_class);
+    block = memory_take_fresh(worker, bytes, size_class);
+  } else {
+    worker->spare[size_class] = block->next_spare;
   }
-  worker->spare[size_class] = block->next_spare;
+  ASAN_UNPOISON_MEMORY_REGION((char *)block + BLOCK_HEADER, bytes);
   return (char *)block + BLOCK_HEADER;
 }
 
@@ -45,6 +56,7 @@ INLINE void release(Worker *worker, void *memory) {
     return;
   }
   Block *block = (Block *)((char *)memory - BLOCK_HEADER);
+  ASAN_POISON_MEMORY_REGION(memory, block->bytes - BLOCK_HEADER);
   if (block->size_class > LARGEST_SMALL_CLASS) {
     memory_give_back_large(worker, block);
     return;

@@ -145,7 +145,9 @@ SEXP complete_tree(Worker *worker, SEXP arguments) {
     for (int k = 0; k < tree->width; k++) {
       node->impurity -= node->observed[k] * node->observed[k];
     }
-    node->stop = node->impurity == 0 ? STOP_PURE : node->stop;
+    if (node->branches == 0 && node->impurity == 0) {
+      node->stop = STOP_PURE;
+    }
   }
   tree_total_up(worker, tree);
   return write_tree(tree, false);

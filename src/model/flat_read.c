@@ -81,7 +81,8 @@ static void read_entries(Reader *reader, Split *split, int branches) {
                           flat->length[FLAT_KEYS] - reader->entry &&
                       !(linear && flat->compact));
   split->keys = flat->doubles[FLAT_KEYS] + reader->entry;
-  split->fills = linear ? flat->doubles[FLAT_FILLS] + reader->entry : NULL;
+  split->fills =
+      flat->compact ? NULL : flat->doubles[FLAT_FILLS] + reader->entry;
   split->targets = reader->targets + reader->entry;
   for (int entry = 0; entry < split->entries; entry++) {
     const int target = flat->integers[FLAT_TARGETS][reader->entry++];

@@ -91,7 +91,7 @@ static void put_split(Flat *flat, const Split *split) {
     put_double(flat, FLAT_KEYS, split->keys[entry]);
     put_integer(flat, FLAT_TARGETS, split->targets[entry] + 1);
     put_double(flat, FLAT_FILLS,
-               split->kind == SPLIT_LINEAR ? split->fills[entry] : NAN);
+               split->fills != NULL ? split->fills[entry] : NAN);
   }
 }
 

@@ -36,7 +36,9 @@ typedef struct {
   double cut;
   double *keys;
   int *targets;
-  double *fills; // linear: what stands in for a missing term
+  // Linear: what stands in for a missing term. Intervals: the least training
+  // value above each key.
+  double *fills;
 
   // For people; routing reads none of these.
   double low, high; // the training values on either side of the cut

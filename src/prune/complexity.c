@@ -30,11 +30,17 @@ static Link *meld(Link *a, Link *b) {
 
 double node_risk(const Tree *tree, const Node *node, Yardstick yardstick) {
   if (yardstick.metric != METRIC_ERROR && yardstick.metric != METRIC_COST) {
-    return node->weight * node->impurity;
+    // A prediction clipped to keep it monotone has this much more error.
+    double excess = 0;
+    for (int k = 0; k < tree->width; k++) {
+      excess += (node->value[k] - node->observed[k]) *
+                (node->value[k] - node->observed[k]);
+    }
+    return node->weight * (node->impurity + excess);
   }
   const double *costs =
       yardstick.metric == METRIC_COST ? yardstick.costs : NULL;
-  const int decision = decide_class(node->observed, 1, tree->width, costs);
+  const int decision = decide_class(node->value, 1, tree->width, costs);
   double risk = 0;
   for (int k = 0; k < tree->width; k++) {
     risk += node->observed[k] * decision_cost(k, decision, tree->width, costs);

@@ -212,13 +212,16 @@ static void absorb_small_groups(Worker *worker, Merger *merger) {
 }
 
 // Turns a level for each bin into an upper bound for each group.
-static void levels_to_intervals(const Bins *bins, Split *split) {
+static void levels_to_intervals(Worker *worker, const Bins *bins,
+                                Split *split) {
   int intervals = 0;
+  split->fills = NEW(worker, double, split->entries);
   for (int i = 0; i < split->entries; i++) {
     const bool last = i + 1 == split->entries;
     if (last || split->targets[i] != split->targets[i + 1]) {
-      split->keys[intervals] =
-          last ? INFINITY : bins->edge[(int)split->keys[i] - 1];
+      const int next_bin = (int)split->keys[i];
+      split->fills[intervals] = last ? NAN : bins->low[next_bin];
+      split->keys[intervals] = last ? INFINITY : bins->edge[next_bin - 1];
       split->targets[intervals++] = split->targets[i];
     }
   }
@@ -242,8 +245,8 @@ static void propose_groups(Worker *worker, Merger *merger, Proposal *proposal) {
     categories_propose(worker, categories, branch, branches, proposal);
     Split *split = &proposal->split;
     if (merger->scale != SCALE_NOMINAL) {
-      levels_to_intervals(&problem->codes->columns[split->variable].bins,
-                          split);
+      levels_to_intervals(
+          worker, &problem->codes->columns[split->variable].bins, split);
     }
     const Test test = test_all(merger);
     const double multiplier =
