@@ -147,6 +147,23 @@ test_that("any name or level is ordinary text", {
   suppressMessages(expect_learnt(blank))
 })
 
+test_that("every output shows such text unchanged", {
+  name <- "{x} \u5929\u6c14"
+  level <- "100% {caf\u00e9}"
+  data <- stats::setNames(frame_of(c(level, "z"), c(1, 2)), c(name, "y"))
+  for (learner in exact_learners) {
+    fit <- learner(y ~ ., data)
+    expect_identical(dt_importance(fit)$variable, name)
+    verbs <- model_verbs(fit)
+    outputs <- intersect(c("explain", "rules", "splits", "tree"), names(verbs))
+    for (verb in verbs[outputs]) {
+      shown <- paste(verb(fit, data), collapse = "\n")
+      expect_match(shown, enc2native(name), fixed = TRUE)
+      expect_match(shown, enc2native(level), fixed = TRUE)
+    }
+  }
+})
+
 test_that("messages about columns say what to do", {
   fit_to <- function(x) dtree(y ~ ., frame_of(y = 1:2, x = x))
   broken <- `Encoding<-`("caf\xe9", "UTF-8")
