@@ -8,6 +8,3 @@ knitr::opts_chunk$set(
 
 # A progress bar would appear only on a slow machine.
 options(width = 80, digits = 4, cli.progress_show_after = Inf)
-
-# The index numbers the titles, to list them in reading order.
-options(rmarkdown.html_vignette.check_title = FALSE)
