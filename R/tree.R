@@ -27,7 +27,7 @@ tree_nodes <- function(tree) {
   c(shape, list(
     branches = tree$branches, leaf = leaf, split = split,
     surrogates = tree$surrogates, n = tree$n, weight = tree$weight,
-    impurity = tree$impurity, stop = c(NA, stop_reasons)[tree$stop * leaf + 1L],
+    impurity = tree$impurity, stop = c(NA, stop_reasons)[tree$stop + 1L],
     value = t(tree$value), observed = t(tree$observed)
   ))
 }

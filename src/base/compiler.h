@@ -25,7 +25,7 @@
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define SIMD PRAGMA(omp simd)
 #define SIMD_SUM(...) PRAGMA(omp simd reduction(+ : __VA_ARGS__))
-#define SIMD_RANGE(low, high)                                                  \
+#define SIMD_RANGE(low, high) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */ \
   PRAGMA(omp simd reduction(min : low) reduction(max : high))
 #else
 #define SIMD

@@ -54,7 +54,7 @@ static void choose_bins(Worker *worker, size_t variable, void *data) {
 // Reading low[count] for a missing value is harmless: high[] follows it.
 static void note_mixed(const Bins *bins, const Column *column, size_t start,
                        size_t count, const uint16_t *keys, atomic_bool *mixed) {
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; mixed != NULL && i < count; i++) {
     const size_t bin = keys[i] >> 8;
     if ((column_value(column, start + i) != bins->low[bin]) >
         atomic_load_explicit(&mixed[bin], memory_order_relaxed)) {
@@ -99,13 +99,10 @@ static void code_tile(Worker *worker, size_t tile, void *data) {
     const Column *column = &codes->frame->columns[j];
     const Bins *bins = &codes->columns[j].bins;
     const Draft *draft = &coder->drafts[j];
-    bool may_mix = draft->mixed != NULL;
     if (draft->lookup.keys != NULL) {
-      may_mix &= lookup_keys(&draft->lookup, column, start, count, keys);
+      lookup_keys(&draft->lookup, column, start, count, keys, draft->mixed);
     } else {
       bins_keys(bins, column, start, count, keys);
-    }
-    if (may_mix) {
       note_mixed(bins, column, start, count, keys, draft->mixed);
     }
     store_keys(codes, j, start, count, keys);

@@ -95,17 +95,26 @@ void lookup_find_shared(const Lookup *lookup, const Bins *bins, bool *shared) {
   }
 }
 
-VECTORISED bool lookup_keys(const Lookup *lookup, const Column *column,
-                            size_t start, size_t count, uint16_t *keys) {
+VECTORISED void lookup_keys(const Lookup *lookup, const Column *column,
+                            size_t start, size_t count, uint16_t *keys,
+                            atomic_bool *mixed) {
   int buffer[BIN_BLOCK];
+  uint32_t offsets[BIN_BLOCK];
   const int *values = whole_block(column, start, count, buffer);
-  const Lookup table = *lookup;
-  uint32_t flags = 0;
-  for (size_t i = 0; values != NULL && i < count; i++) {
-    const uint32_t offset = (uint32_t)values[i] - (uint32_t)table.least;
-    const uint32_t key = table.keys[offset < table.span ? offset : table.span];
-    keys[i] = (uint16_t)key;
-    flags |= key;
+  if (values == NULL) {
+    return;
   }
-  return (flags & STRAY) != 0;
+  const Lookup table = *lookup;
+  SIMD for (size_t i = 0; i < count; i++) {
+    const uint32_t offset = (uint32_t)values[i] - (uint32_t)table.least;
+    offsets[i] = offset < table.span ? offset : table.span;
+  }
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; i++) {
+    const uint32_t key = table.keys[offsets[i]];
+    keys[i] = (uint16_t)key;
+    if (__builtin_expect(key >= STRAY, 0)) {
+      atomic_store_explicit(&mixed[keys[i] >> 8], true, memory_order_relaxed);
+    }
+  }
 }

@@ -17,8 +17,9 @@ Lookup lookup_make(Worker *worker, const Bins *bins, const Column *column,
 // Whether two of the range's numbers in this divisible bin share a key.
 void lookup_find_shared(const Lookup *lookup, const Bins *bins, bool *shared);
 
-// As bins_keys(). Returns whether a bin with a lone value got another.
-bool lookup_keys(const Lookup *lookup, const Column *column, size_t start,
-                 size_t count, uint16_t *keys);
+// As bins_keys(). Marks as `mixed` each bin with a lone value that gets
+// another.
+void lookup_keys(const Lookup *lookup, const Column *column, size_t start,
+                 size_t count, uint16_t *keys, atomic_bool *mixed);
 
 #endif

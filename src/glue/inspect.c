@@ -110,7 +110,7 @@ SEXP class_impurity(Worker *worker, SEXP arguments) {
   for (size_t column = 0; column < count; column++, weights += classes) {
     const double total = total_count(weights, classes);
     for (size_t k = 0; k < classes; k++) {
-      shares[k] = total > 0 ? weights[k] / total : 0;
+      shares[k] = total > 0 ? one_or(weights, k) / total : 0;
     }
     REAL(impurity)[column] = share_impurity(criterion, shares, (int)classes);
   }

@@ -85,6 +85,7 @@ INLINE size_t assign_cases(Sorting *job, size_t first, size_t end,
   int *branches = job->branch;
   size_t sum = 0;
   size_t unplaced = 0;
+#pragma GCC unroll 4
   for (size_t i = first; i < end; i++) {
     int branch = by_level != NULL
                      ? job->by_level[column_level(by_level, row[i])]

@@ -51,12 +51,12 @@ static void score_numbers(Worker *worker, const Scorer *scorer,
                           const Stack *arrivals) {
   for (size_t i = 0; i < arrivals->size; i++) {
     const Visit *visit = (const Visit *)arrivals->items + i;
+    worker_tick(worker, (size_t)visit->node->depth + 1);
     for (const Node *node = visit->node; node != NULL; node = node->parent) {
       const double error = y[visit->row] - values[node->id];
       add_loss(scorer, (size_t)node->id, visit->share,
                metric == METRIC_MAE ? fabs(error) : error * error);
     }
-    worker_tick(worker, (size_t)visit->node->depth + 1);
   }
 }
 

@@ -210,6 +210,7 @@ static uint32_t *open_bins(Worker *worker, const Search *search, Line *line,
       codes_view(search->problem->codes, line->variable, cases->size);
   uint32_t *chosen = NEW(worker, uint32_t, cases->size + 1);
   size_t count = 0;
+#pragma GCC unroll 4
   for (size_t i = 0; i < cases->size; i++) {
     chosen[count] = (uint32_t)i;
     count += open[view.first[row[i] * view.stride]];
