@@ -8,10 +8,7 @@ dot_export <- function(fit) {
   nodes <- tree_nodes(fit$tree)
   c(
     "digraph tree {",
-    sprintf(
-      "  graph [ordering=out, ranksep=0.35, fontname=Helvetica, bgcolor=\"%s\"];",
-      plot_colours$paper
-    ),
+    "  graph [ordering=out, ranksep=0.35, fontname=Helvetica];",
     sprintf(
       paste(
         "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica,",
@@ -50,7 +47,7 @@ dot_table <- function(cells) {
 
 dot_swatch <- function(colour, width, height) {
   sprintf(
-    "<TD BGCOLOR=\"%s\" WIDTH=\"%.0f\" HEIGHT=\"%.0f\" FIXEDSIZE=\"TRUE\"></TD>",
+    "<TD BGCOLOR=\"%s\" WIDTH=\"%d\" HEIGHT=\"%d\" FIXEDSIZE=\"TRUE\"></TD>",
     colour, width, height
   )
 }

@@ -71,7 +71,8 @@ as_stored <- function(column, stored, is_loose) {
   if (trained == "text" && found == "number") {
     return(replace(column, c("kind", "class"), list("number", class)))
   }
-  is_readable <- found == trained || found == "number" && trained == "logical" ||
+  is_readable <- found == trained ||
+    found == "number" && trained == "logical" ||
     is_loose && (found != "text" || trained %in% c("Date", "POSIXct"))
   if (!is_readable) {
     stop_data(

@@ -19,7 +19,7 @@ sql_division <- function(infinity) {
 standard_sql <- list(
   target = "Standard SQL", quote = "\"", flags = c("FALSE", "TRUE"),
   number = "%s", text = "%s", constant = "%s", operand = "%s",
-  computed = "(%s)",
+  computed = "(%s)", long_set = "%s IN (%s)",
   string = function(x) sql_quoted(x, "'"), literal = function(x) sql_double(x)
 )
 
@@ -50,7 +50,9 @@ sql_dialects <- lapply(
       text = "%s::VARCHAR COLLATE \"binary\"", computed = "NULLIF(%s, 'NaN')",
       Date = "(%s - DATE '1970-01-01')::DOUBLE",
       POSIXct = "(epoch_us(%s) / 1e6)", interval = "epoch(%s)",
-      divide = sql_division("'Infinity'::DOUBLE")
+      divide = sql_division("'Infinity'::DOUBLE"),
+      # It turns each long IN into a join, and plans a forest for minutes.
+      long_set = "list_contains([%2$s], %1$s)"
     ),
     postgres = list(
       target = "PostgreSQL", number = "NULLIF(%s::float8, 'NaN')",
@@ -145,7 +147,8 @@ sql_syntax <- function(dialect) {
     defer = "(%s OR %s AND %s)", unknown = "%s IS NULL",
     known = "%s IS NOT NULL", or_unknown = "(%s IS NULL OR %s)",
     fill = "COALESCE(%s, %s)", absolute = "ABS(%s)",
-    choose = sql_case, among = sql_among, typed_bound = sql_moment,
+    choose = sql_case, typed_bound = sql_moment,
+    among = function(...) sql_among(dialect, ...),
     constant = function(x) sprintf(dialect$constant, dialect$literal(x)),
     read_number = function(column) sql_column(dialect, column),
     read_levels = function(column, levels) {
@@ -170,13 +173,10 @@ sql_case <- function(tests, values, otherwise) {
   sprintf("CASE %s ELSE %s END", do.call(paste, arms), otherwise)
 }
 
-sql_among <- function(value, labels, negate) {
-  labels <- paste(labels, collapse = ", ")
-  if (negate) {
-    sprintf("(%1$s IS NULL OR %1$s NOT IN (%2$s))", value, labels)
-  } else {
-    sprintf("%s IN (%s)", value, labels)
-  }
+sql_among <- function(dialect, value, labels, negate) {
+  form <- if (length(labels) > 4L) dialect$long_set else standard_sql$long_set
+  test <- sprintf(form, value, paste(labels, collapse = ", "))
+  if (negate) sprintf("(%s IS NULL OR NOT (%s))", value, test) else test
 }
 
 sql_column <- function(dialect, column) {

@@ -165,7 +165,7 @@ mixed_rows <- function(n, seed) {
     u = rnorm(n), v = runif(n), count = rpois(n, 4),
     group = factor(sample(letters[1:5], n, TRUE)),
     text = sample(c("no", "No", "no ", "yes"), n, TRUE),
-    size = factor(sample(4L, n, TRUE), 1:4, c("S", "M", "L", "XL"), ordered = TRUE),
+    size = ordered(sample(4L, n, TRUE), 1:4, c("S", "M", "L", "XL")),
     flag = runif(n) < 0.5, day = as.Date("2020-01-01") + sample(400L, n, TRUE),
     time = .POSIXct(1.6e9 + sample(4000L, n, TRUE) / 4, "Asia/Tokyo"),
     wait = as.difftime(sample(40L, n, TRUE) / 4, units = "hours")

@@ -133,8 +133,9 @@ test_targets("R code computes any term", function(expect) {
 
 test_that("a term that a target cannot compute is an error that names it", {
   terms <- c(
-    "poly(a, 2)", "sin(a)", "I(log(b) + a)", "I(a^3)", "factor(a)", "log(b, 0.5)",
-    "factor(b, labels = letters[1:7])", "I(g == 'a')", "months(day)"
+    "poly(a, 2)", "sin(a)", "I(log(b) + a)", "I(a^3)", "factor(a)",
+    "log(b, 0.5)", "factor(b, labels = letters[1:7])", "I(g == 'a')",
+    "months(day)"
   )
   for (term in terms) {
     fit <- dtree(reformulate(term, "y"), data = term_rows, prune = "none")

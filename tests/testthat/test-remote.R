@@ -40,7 +40,8 @@ test_that("scoring fits into a pipeline", {
       dplyr::arrange(cyl) |>
       dplyr::collect()
     rows <- transform(mtcars[mtcars$am == 1, ], wt = wt + 1)
-    expect_equal(means$mean, as.vector(tapply(predict(fit, rows), rows$cyl, mean)))
+    expected <- tapply(predict(fit, rows), rows$cyl, mean)
+    expect_equal(means$mean, as.vector(expected))
   }
 })
 

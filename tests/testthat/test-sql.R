@@ -18,7 +18,9 @@ test_that("a query adds its columns to the table's, or to those kept", {
   expect_identical(
     columns(boosted), c(names(iris), paste0("dtree_score_", 1:3), "prediction")
   )
-  expect_identical(columns(boosted, keep = "Species"), c("Species", "prediction"))
+  expect_identical(
+    columns(boosted, keep = "Species"), c("Species", "prediction")
+  )
 })
 
 test_that("SQLite refuses a table that lacks a column", {
@@ -41,14 +43,18 @@ test_that("SQLite reads dates, times and numbers that are stored as text", {
 })
 
 test_that("a collation that ignores case does not merge levels", {
-  rows <- data.frame(x = rep(c("a", "A", "b"), 9L), y = rep(c(1, 2, 4), 9L))
+  rows <- data.frame(x = rep(c(letters, "A"), 9L), y = c(rep(1:2, 13L), 4))
   model <- dtree(y ~ x, rows)
   for (engine in c("sqlite", "duckdb")) {
     connection <- local_database(engine)
     DBI::dbExecute(connection, "CREATE TABLE data (x TEXT COLLATE NOCASE)")
-    DBI::dbExecute(connection, "INSERT INTO data VALUES ('a'), ('A'), ('b')")
+    DBI::dbExecute(connection, "INSERT INTO data VALUES ('a'), ('A'), ('B')")
     scored <- DBI::dbGetQuery(connection, dt_export(model, dialect = engine))
-    expect_identical(scored$prediction, c(1, 2, 4))
+    expect_identical(
+      scored$prediction,
+      suppressWarnings(predict(model, data.frame(x = c("a", "A", "B"))))
+    )
+    expect_identical(scored$prediction[1:2], c(1, 4))
   }
 })
 
