@@ -118,35 +118,17 @@ factor_codes <- function(x, name) {
   list(levels, match(declared, levels)[x])
 }
 
-# When a sample suggests few levels, matching against it saves hashing the whole
-# column.
 text_codes <- function(x, name) {
-  seen <- unique.default(x[spread_rows(length(x), 2000L)])
-  if (length(seen) > 200L) {
-    seen <- unique.default(x)
-  }
-  levels <- text_levels(seen, name)
-  codes <- match(x, levels)
-  at <- unmatched(codes, x)
-  if (length(at) > 0L) {
-    first <- levels
-    levels <- text_levels(c(first, unique.default(x[at])), name)
-    codes <- match(first, levels)[codes]
-    codes[at] <- match(enc2utf8(x[at]), levels)
-  }
-  list(levels, codes)
-}
-
-# The positions where `x` has a value, but got no code.
-unmatched <- function(codes, x) {
-  at <- if (anyNA(codes)) which(is.na(codes)) else integer()
-  at[!is.na(.subset(x, at))]
+  numbered <- number_strings(x)
+  text <- as_utf8(numbered$distinct, name)
+  levels <- text_levels(text)
+  list(levels, match(text, levels)[numbered$codes])
 }
 
 # In the order of their code points, whatever the locale.
-text_levels <- function(seen, name) {
-  seen <- unique.default(as_utf8(seen, name))
-  seen[order(seen, method = "radix", na.last = NA)]
+text_levels <- function(text) {
+  text <- unique.default(text)
+  text[order(text, method = "radix", na.last = NA)]
 }
 
 as_utf8 <- function(x, name) {

@@ -188,24 +188,19 @@ check_labels <- function(labels, column) {
 
 convert_category <- function(x, class, column) {
   levels <- column$levels
-  is_flag <- column$class == "logical"
   switch(class,
     character = {
-      x <- bare_values(x)
-      match_text(if (is_flag) spelt_as_logical(x) else x, column)
+      numbered <- number_strings(bare_values(x))
+      match_text(numbered$distinct, numbered$codes, column)
     },
-    factor = {
-      codes <- match(enc2utf8(attr(x, "levels")), levels)[x]
-      is_known <- length(unmatched(codes, x)) == 0L
-      if (is_known) codes else match_text(as.character(x), column)
-    },
+    factor = match_text(attr(x, "levels"), x, column),
     # A reader may have taken the labels for logical values or numbers.
     logical = match_parsed(bare_values(x), as.logical(levels)),
     integer64 = ,
     integer = ,
     numeric = match_parsed(
       number_values(x, class, column$name),
-      if (is_flag) 0:1 else parse_number(levels)
+      if (column$class == "logical") 0:1 else parse_number(levels)
     )
   )
 }
@@ -216,17 +211,28 @@ spelt_as_logical <- function(text) {
   ifelse(is.na(flags), text, as.character(flags))
 }
 
-match_text <- function(x, column) {
-  codes <- match(x, column$levels)
-  at <- unmatched(codes, x)
-  if (length(at) > 0L) {
-    text <- as_utf8(x[at], column$name)
-    codes[at] <- match(text, column$levels)
-    if (anyNA(codes[at])) {
-      attr(codes, "unseen") <- unique(text[is.na(codes[at])])
-    }
+#' @param text,codes The distinct values, and each row's place among them.
+#' @noRd
+match_text <- function(text, codes, column) {
+  if (column$class == "logical") {
+    text <- spelt_as_logical(text)
   }
-  codes
+  places <- match(text, column$levels)
+  at <- unmatched(places, text)
+  if (length(at) == 0L) {
+    return(places[codes])
+  }
+  at <- at[tabulate(codes, length(text))[at] > 0L]
+  text <- as_utf8(text[at], column$name)
+  places[at] <- match(text, column$levels)
+  unseen <- unique(text[is.na(places[at])])
+  structure(places[codes], unseen = if (length(unseen) > 0L) unseen)
+}
+
+# The positions where `x` has a value, but got no code.
+unmatched <- function(codes, x) {
+  at <- if (anyNA(codes)) which(is.na(codes)) else integer()
+  at[!is.na(.subset(x, at))]
 }
 
 match_parsed <- function(x, parsed) {

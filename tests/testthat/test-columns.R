@@ -134,15 +134,16 @@ test_that("any name or level is ordinary text", {
     "a`b", "%s", "..."
   )
   for (text in texts) {
-    data <- stats::setNames(frame_of(c(text, "zz"), c("p", text)), c(text, "y"))
-    expect_learnt(data, expected = factor(data$y, text_levels(data$y, "y")))
+    data <- frame_of(c(text, "zz"), enc2utf8(c("p", text)))
+    names(data) <- c(text, "y")
+    expect_learnt(data, expected = factor(data$y, text_levels(data$y)))
     fit <- exact_tree(y ~ ., data)
     expect_identical(dt_nodes(fit)$variable[[1]], enc2utf8(text))
     expect_match(paste(format(fit), collapse = ""), text, fixed = TRUE)
     expect_error(predict(fit, data["y"]), enc2utf8(text), fixed = TRUE)
   }
   mixed <- frame_of(x = c(latin1, "caf\u00e9", "tea"), y = c(1, 3, 9))
-  expect_learnt(mixed, expected = c(2, 2, 9))
+  expect_silent(expect_learnt(mixed, expected = c(2, 2, 9)))
   blank <- stats::setNames(frame_of(c("", "a"), c(1, 2)), c("", "y"))
   suppressMessages(expect_learnt(blank))
 })

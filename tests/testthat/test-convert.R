@@ -78,6 +78,7 @@ test_that("unseen levels are missing, with one warning for all", {
     expect_identical(predicted, predict(fit, gaps))
     expect_equal(predicted[[1]], 3)
   }
+  expect_silent(predict(fit, transform(data, a = factor(a, letters))))
   expect_snapshot(said(predict(fit, new)))
 })
 

@@ -135,7 +135,7 @@ test_that("SPSS and Stata files give the same model", {
   skip_if_not_installed("haven")
   path <- withr::local_tempfile()
   data <- shops
-  data[[1]] <- factor(data[[1]], text_levels(data[[1]], "city"))
+  data[[1]] <- factor(data[[1]], text_levels(data[[1]]))
   data$open <- factor(data$open)
   haven::write_sav(data, path)
   expect_shops_model(haven::as_factor(haven::read_sav(path)))
