@@ -113,17 +113,26 @@ INLINE Double2 assess_rows(Standing standing, size_t start, size_t end,
   const Response response = *standing.response;
   standing.response = &response;
   Double2 total = {0};
+  // Unweighted rows share a logarithm, while their product is safely large.
+  double product = 1;
   for (size_t row = start; row < end; row++) {
+    const double weight = row_weight(&response, row);
     double own = 0;
     if (loss == LOSS_SQUARED || loss == LOSS_ABSOLUTE) {
       own = assess_number(&standing, row, loss);
     } else {
-      own = -log(larger(loss == LOSS_LOGISTIC
-                            ? assess_logistic(&standing, row)
-                            : assess_softmax(&standing, row, odds),
-                        LEAST_SHARE));
+      const double right =
+          larger(loss == LOSS_LOGISTIC ? assess_logistic(&standing, row)
+                                       : assess_softmax(&standing, row, odds),
+                 LEAST_SHARE);
+      product *= right;
+      if (response.weights != NULL || response.counts != NULL ||
+          product < 1e-200 || row + 1 == end) {
+        own = -log(product);
+        product = 1;
+      }
     }
-    total += row_weight(&response, row) * (Double2){own, 1};
+    total += weight * (Double2){own, 1};
   }
   return total;
 }

@@ -83,84 +83,88 @@ static bool needs_table(const Poll *poll, int variable) {
          !poll->plan->problem.codes->frame->columns[variable].nominal;
 }
 
-static void survey(Worker *worker, size_t place, void *data) {
-  const Poll *poll = data;
-  const int variable = poll->ballot->variables[place];
-  Prospect *prospect = &poll->prospects[place];
-  *prospect = UNSURVEYED;
-  if (needs_table(poll, variable)) {
-    prospect->table =
-        table_column(worker, poll->search, variable, &prospect->owned);
-    prospect->survey =
-        threshold_survey(worker, poll->search, variable, prospect->table);
-    prospect->promise = prospect->survey.at_least;
-    worker_tick(worker, poll->search->cases.size);
+// Returns whether the predictor can be skimmed.
+static bool find_track(const Search *search, int variable, const double *table,
+                       Track *track) {
+  const Problem *problem = search->problem;
+  const Coding *coding = &problem->codes->columns[variable];
+  if (!skim_applies(&problem->objective) ||
+      problem->codes->frame->columns[variable].nominal) {
+    return false;
   }
+  if (table != NULL) {
+    *track = (Track){.table = table, .bins = (size_t)coding->bins.count};
+    return !coding->divisible &&
+           table[track->bins * problem->objective.lanes + WEIGHT] == 0;
+  }
+  *track = (Track){.list = list_entries(search->lists, (size_t)coding->list)};
+  return (track->list[search->cases.size - 1] & ENTRY_MISSING) == 0;
 }
 
-// The list of a predictor that can be skimmed, or NULL.
-static const uint32_t *list_to_skim(const Search *search, int variable) {
-  const Codes *codes = search->problem->codes;
-  if (codes->frame->columns[variable].nominal) {
-    return NULL;
-  }
-  const uint32_t *list =
-      list_entries(search->lists, (size_t)codes->columns[variable].list);
-  return (list[search->cases.size - 1] & ENTRY_MISSING) == 0 ? list : NULL;
-}
-
-static void skim(Worker *worker, size_t group, void *data) {
+static void survey(Worker *worker, size_t group, void *data) {
   const Poll *poll = data;
-  const size_t first = group * SKIM_LISTS;
-  const size_t end = min_size(first + SKIM_LISTS, poll->ballot->count);
-  const uint32_t *lists[SKIM_LISTS];
-  Prospect *prospects[SKIM_LISTS];
+  const Search *search = poll->search;
+  const size_t end = min_size((group + 1) * SKIM_WIDTH, poll->ballot->count);
+  Track tracks[SKIM_WIDTH];
+  Prospect *skimmed[SKIM_WIDTH];
   size_t count = 0;
-  for (size_t place = first; place < end; place++) {
-    poll->prospects[place] = UNSURVEYED;
-    prospects[count] = &poll->prospects[place];
-    lists[count] = list_to_skim(poll->search, poll->ballot->variables[place]);
-    count += lists[count] != NULL;
+  for (size_t place = group * SKIM_WIDTH; place < end; place++) {
+    const int variable = poll->ballot->variables[place];
+    Prospect *prospect = &poll->prospects[place];
+    *prospect = UNSURVEYED;
+    if (needs_table(poll, variable)) {
+      prospect->table =
+          table_column(worker, search, variable, &prospect->owned);
+    }
+    if (find_track(search, variable, prospect->table, &tracks[count])) {
+      skimmed[count++] = prospect;
+    } else if (prospect->table != NULL) {
+      prospect->survey =
+          threshold_survey(worker, search, variable, prospect->table);
+      prospect->promise = prospect->survey.at_least;
+    }
+    worker_tick(worker, search->cases.size);
   }
   if (count == 0) {
     return;
   }
-  for (size_t lane = count; lane < SKIM_LISTS; lane++) {
-    lists[lane] = lists[0];
+  for (size_t spare = count; spare < SKIM_WIDTH; spare++) {
+    tracks[spare] = tracks[0];
   }
-  double at_most[SKIM_LISTS];
-  skim_lists(poll->search, lists, at_most);
-  for (size_t lane = 0; lane < count; lane++) {
-    prospects[lane]->survey.at_most = prospects[lane]->promise = at_most[lane];
+  double at_most[SKIM_WIDTH];
+  skim_tracks(search, tracks, at_most);
+  for (size_t t = 0; t < count; t++) {
+    skimmed[t]->survey.at_most = skimmed[t]->promise = at_most[t];
   }
-  worker_tick(worker, count * poll->search->cases.size);
 }
 
-// Surveys the predictors where that is cheaper than hearing them all.
-static void find_leader(Worker *worker, Poll *poll, size_t work) {
+// Surveys pay from tables, and from lists that can be skimmed. They hold every
+// table that they make until its turn comes.
+static bool wants_surveys(const Poll *poll) {
   const Search *search = poll->search;
+  const Objective *objective = &search->problem->objective;
   const size_t count = poll->ballot->count;
-  // Surveys hold every table that they make until its turn comes.
-  const bool tables_fit =
-      search->table != NULL ||
-      count * MOST_BINS * search->problem->objective.lanes <= 4 * LARGEST_TABLE;
-  if (search->sorts ? !skim_applies(search) || count < 3 : !tables_fit) {
-    return;
-  }
-  Prospect *prospects = poll->prospects = NEW(worker, Prospect, count);
   if (search->sorts) {
-    parallel_for(worker, blocks_of(count, SKIM_LISTS), work, skim, poll);
-  } else {
-    parallel_for(worker, count, work, survey, poll);
+    return search->lists.entries != NULL && skim_applies(objective) &&
+           count > 2;
   }
-  size_t leader = 0;
+  return poll->plan->path != PATH_COLUMNS &&
+         (search->table != NULL ||
+          count * MOST_BINS * objective->lanes <= 4 * LARGEST_TABLE);
+}
+
+static void find_leader(Worker *worker, Poll *poll, size_t work) {
+  const size_t count = poll->ballot->count;
+  const Prospect *prospects = poll->prospects = NEW(worker, Prospect, count);
+  parallel_for(worker, blocks_of(count, SKIM_WIDTH), work, survey, poll);
   double promise = -INFINITY;
+  double floor = -INFINITY;
   for (size_t place = 0; place < count; place++) {
-    leader = prospects[place].promise > promise ? place : leader;
+    poll->leader = prospects[place].promise > promise ? place : poll->leader;
     promise = larger(prospects[place].promise, promise);
+    floor = larger(prospects[place].survey.at_least, floor);
   }
-  poll->leader = leader;
-  atomic_init(&poll->floor, prospects[leader].survey.at_least);
+  atomic_init(&poll->floor, floor);
 }
 
 static void propose(Worker *worker, size_t turn, void *data) {
@@ -204,7 +208,7 @@ size_t ballot_gather(Worker *worker, const Plan *plan, const Search *search,
                .shares_floor = plan->rule->chooses_by_gain && !complete &&
                                !plan->problem.needs_split_info,
                .floor = -INFINITY};
-  if (poll.shares_floor) {
+  if (poll.shares_floor && wants_surveys(&poll)) {
     find_leader(worker, &poll, work);
   }
   parallel_for(worker, count, work, propose, &poll);

@@ -250,7 +250,9 @@ static void prune_subtree(Worker *worker, const Pruner *pruner, Node *top,
     }
     if (!stay->recount && pruner->pruned[node->id]) {
       stays.size--;
-    } else if (node->branches == 0) {
+      continue;
+    }
+    if (node->branches == 0) {
       settle(pruner, node, INFINITY);
       stays.size--;
     } else if (deferred != NULL && stay->pile.size <= small) {

@@ -1,21 +1,26 @@
-// Bounds on the best gains of several sorted predictors at once. Most lose by
-// far, and then need no scan of their own.
+// Bounds on the best gains of several predictors at once. Most lose by far, and
+// then need no scan of their own.
 #ifndef DTREE_SEARCH_SKIM_H
 #define DTREE_SEARCH_SKIM_H
 
 #include "search/search.h"
 
-enum { SKIM_LISTS = 4 };
+enum { SKIM_WIDTH = 4 };
 
-INLINE bool skim_applies(const Search *search) {
-  const Objective *objective = &search->problem->objective;
-  return search->lists.entries != NULL && !objective->by_class &&
-         objective->criterion == CRITERION_SQUARES;
+// A predictor with no missing value at the node: its sorted list or, if no cut
+// falls inside a bin, its slots.
+typedef struct {
+  const uint32_t *list;
+  const double *table;
+  size_t bins;
+} Track;
+
+INLINE bool skim_applies(const Objective *objective) {
+  return !objective->by_class && objective->criterion == CRITERION_SQUARES;
 }
 
-// Writes the most that a cut could gain in each of SKIM_LISTS of the search's
-// lists, none of which may have missing values.
-void skim_lists(const Search *search, const uint32_t *const *lists,
-                double *at_most);
+// Writes the most that a cut could gain on each of SKIM_WIDTH tracks, which are
+// all lists or all slots.
+void skim_tracks(const Search *search, const Track *tracks, double *at_most);
 
 #endif
