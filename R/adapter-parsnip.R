@@ -17,7 +17,8 @@
 #'
 #' Other arguments go in `set_engine()`. A tree without `cost_complexity` is
 #' pruned by its own cross-validation. Importance weights become `weights`, and
-#' frequency weights become `counts`.
+#' frequency weights become `counts`. With `stop_iter`, boosting stops early and
+#' `trees` is the most rounds that it may keep.
 #'
 #' @param formula,data A formula and a data frame.
 #' @param weights Case weights: integers are frequencies, doubles importances.
@@ -37,11 +38,22 @@
 dt_parsnip_fit <- function(formula, data, weights = NULL, model = "dtree",
                            ...) {
   model <- check_choice(model, model_functions, "model")
-  if (is.integer(weights)) {
-    fit_for_framework(model, formula, data, list(...), counts = weights)
-  } else {
-    fit_for_framework(model, formula, data, list(...), weights)
+  amounts <- list(weights)
+  names(amounts) <- if (is.integer(weights)) "counts" else "weights"
+  fit <- function(options) {
+    fit_for_framework(
+      model, formula, data, options, amounts$weights, amounts$counts
+    )
   }
+  options <- list(...)
+  # In parsnip, `trees` beside `stop_iter` is only the most rounds to fit.
+  if (!is.null(options$stop_iter) && !is.null(options$trees)) {
+    stopped <- fit(options[names(options) != "trees"])
+    if (stopped$rounds <= check_arguments(options["trees"])$trees) {
+      return(stopped)
+    }
+  }
+  fit(options)
 }
 
 parsnip_models <- c(

@@ -218,8 +218,8 @@ party_terms <- function(schema, variables) {
 reproduces_leaves <- function(fit, nodes, fitted) {
   leaves <- which(nodes$leaf)
   y <- fitted[["(response)"]]
-  if (!is.null(fit$settings$costs) || !is.null(fit$member) ||
-    !all(leaves %in% fitted[["(fitted)"]])) {
+  reached <- all(leaves %in% fitted[["(fitted)"]])
+  if (!reached || !is.null(fit$settings$costs) || !is.null(fit$member)) {
     return(FALSE)
   }
   if (is.factor(y)) y <- outer(as.integer(y), seq_len(nlevels(y)), "==")

@@ -29,12 +29,14 @@ most_chaid_levels <- 2000L
 #' Give one of these as the `algorithm` of [dtree()], as you give [stats::glm()]
 #' a family. The name alone, such as `"c45"`, stands for its defaults.
 #'
-#' | Algorithm | Splits | `criterion` | `prune` | `missing` | `min_split`, `min_leaf` |
-#' |---|---|---|---|---|---|
-#' | CART | binary; factor subsets | gini, mse | cv | learn | 6, 3 |
-#' | C4.5 | a branch per level; binary on numbers | gain_ratio | pessimistic | fractional | 4, 2 |
-#' | ID3 | a branch per level; binary on numbers | entropy | none | fractional | 2, 1 |
-#' | CHAID | merged groups | chi-square, F | none | learn | 100, 50 |
+#' | Default | CART | C4.5 | ID3 | CHAID |
+#' |---|---|---|---|---|
+#' | Split of a factor | two sets | each level | each level | merged groups |
+#' | Split of a number | a cut | a cut | a cut | merged bins |
+#' | `criterion` | gini, mse | gain_ratio | entropy | chi-square, F |
+#' | `prune` | cv | pessimistic | none | none |
+#' | `missing` | learn | fractional | fractional | learn |
+#' | `min_split`, `min_leaf` | 6, 3 | 4, 2 | 2, 1 | 100, 50 |
 #'
 #' C4.5 and ID3 need classes. Under C4.5, `min_leaf` binds two branches, not
 #' all. Below 1,000 rows, CHAID's size limits are a tenth and a twentieth of the

@@ -15,8 +15,14 @@ check_not_negative <- function(x, arg) {
   check_number(x, arg, 0)
 }
 
-check_positive <- function(x, arg) {
-  check_number(x, arg, 0, open = TRUE)
+check_share <- function(x, arg) {
+  if (!is.numeric(x) || length(x) != 1L || !isTRUE(x > 0 && x <= 1)) {
+    stop_argument(
+      "{.arg {arg}} must be a number above 0 and at most 1, not
+       {describe_value(x)}."
+    )
+  }
+  as.double(x)
 }
 
 check_max_features <- function(x, arg) {
@@ -122,8 +128,8 @@ argument_checks <- list(
   min_gain = check_not_negative,
   cost_complexity = check_not_negative,
   l2 = check_not_negative,
-  learn_rate = function(x, arg) check_number(check_positive(x, arg), arg, 0, 1),
-  sample_size = function(x, arg) check_number(check_positive(x, arg), arg, 0, 1),
+  learn_rate = check_share,
+  sample_size = check_share,
   replace = function(x, arg) check_flag(x, arg),
   max_features = check_max_features,
   bins = check_bins,

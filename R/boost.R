@@ -17,6 +17,7 @@
 #' @param sample_size The share of the rows that each round draws, without
 #'   replacement.
 #' @param stop_iter A whole number: how many rounds with no gain end the search.
+#'   It has no part when `trees` is given.
 #' @param validation A data frame, or the share of rows to hold out (by default
 #'   0.3). With `trees`, it is only scored for the loss curve.
 #' @param min_split,min_leaf Whole numbers: the fewest rows in a node that may
@@ -58,7 +59,8 @@ grow_dboost <- function(fit, columns, given) {
   }
   rounds <- fit$settings$trees %||% if (is.null(rows$validation)) 1
   trial <- if (is.null(rounds)) {
-    boost(rows$grow, rows$validation, most_boosting_rounds, fit$settings$stop_iter)
+    patience <- fit$settings$stop_iter
+    boost(rows$grow, rows$validation, most_boosting_rounds, patience)
   } else {
     boost(rows$grow, rows$validation, rounds)
   }

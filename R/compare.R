@@ -20,13 +20,12 @@
 #'   `plot()` draws the means, best first, and returns `results` invisibly.
 #' @family evaluation
 #' @examples
-#' boston <- MASS::Boston
 #' fits <- list(
-#'   tree = dtree(medv ~ ., data = boston),
-#'   forest = dforest(medv ~ ., data = boston, trees = 50, seed = 1),
-#'   boosting = dboost(medv ~ ., data = boston, trees = 50)
+#'   tree = dtree(mag ~ ., data = quakes),
+#'   forest = dforest(mag ~ ., data = quakes, trees = 50, seed = 1),
+#'   boosting = dboost(mag ~ ., data = quakes, trees = 50)
 #' )
-#' comparison <- dt_compare(fits, boston, folds = 5)
+#' comparison <- dt_compare(fits, quakes, folds = 5)
 #' comparison
 #' plot(comparison)
 #' @export

@@ -11,9 +11,9 @@
 #'     \item{`leaves`}{Its size.}
 #'     \item{`risk`}{Its training impurity, or its misclassification under the
 #'       metrics `"error"` and `"cost"`, relative to the root's.}
-#'     \item{`cv`, `cv_se`}{The cross-validated `metric` (one minus the area, for
-#'       `"auc"`) and its standard error, relative to the root's in training.
-#'       `NA` if the tree was not cross-validated.}
+#'     \item{`cv`, `cv_se`}{The cross-validated `metric` (one minus the area,
+#'       for `"auc"`) and its standard error, relative to the root's in
+#'       training. `NA` if the tree was not cross-validated.}
 #'     \item{`chosen`}{Whether it is the model's tree. A tree that was pruned in
 #'       another way may be none of them.}
 #'   }
@@ -29,14 +29,22 @@ dt_complexity <- function(fit) {
   steps <- length(path$leaves)
   path$cv <- path$cv %||% rep(NA_real_, steps)
   path$cv_se <- path$cv_se %||% rep(NA_real_, steps)
-  path$chosen <- path$leaves == sum(fit$tree$branches == 0L)
-  if (any(path$chosen)) {
-    path$chosen[path$chosen] <- is_on_path(fit, path$cost_complexity[path$chosen])
-  }
+  same_size <- path$leaves == sum(fit$tree$branches == 0L)
+  path$chosen <- same_size &
+    (any(same_size) && is_on_path(fit, path$cost_complexity[same_size]))
   structure(
     list2DF(path),
     metric = fit$settings$metric, class = c("dt_complexity", "data.frame")
   )
+}
+
+#' @export
+print.dt_complexity <- function(x, digits = 4L, ...) {
+  table <- as.data.frame(x)
+  if (all(is.na(table[["cv"]]))) table[c("cv", "cv_se")] <- NULL
+  if (!is.null(table[["chosen"]])) table$chosen <- ifelse(table$chosen, "*", "")
+  print(table, digits = digits, ...)
+  invisible(x)
 }
 
 tree_path <- function(fit) {
@@ -52,7 +60,8 @@ tree_path <- function(fit) {
 
 is_on_path <- function(fit, penalty) {
   tree <- fit$tree
-  fit$settings[c("prune", "cost_complexity")] <- list("cost_complexity", penalty)
+  fit$settings$prune <- "cost_complexity"
+  fit$settings$cost_complexity <- penalty
   parts <- c("branches", "variable", "cut", "n")
   identical(apply_pruning(fit, NULL)$tree[parts], tree[parts])
 }

@@ -7,7 +7,9 @@
 #' @section Folds:
 #'
 #' Everything that learns from data happens inside each fold, pruning, early
-#' stopping and imputation included, so nothing leaks from the held-out cases.
+#' stopping and imputation included, so nothing leaks from the held-out cases. A
+#' model does not keep a `validation` data frame, so each fold holds out the
+#' default share of its own training part instead.
 #'
 #' A number of `folds` is stratified by the response. The same data and `seed`
 #' give the same folds in [dt_cv()], [dt_tune()], [dt_learning_curve()] and

@@ -5,12 +5,15 @@
 #' logical response means classification; a numeric one, regression.
 #'
 #' @section Missing values:
-#' | `missing` | In a split |
-#' |---|---|
-#' | `"learn"` | They go to the side that scores best, or alone to a branch of their own. In a multiway split they are one more category. If a node saw none in training, they follow its largest child. |
-#' | `"surrogate"` | They follow the first of up to five splits on other predictors that best imitate this one, and failing those the largest child. |
-#' | `"fractional"` | They take every branch, in proportion to its training weight, and the leaves' predictions are averaged. |
-#' | `"impute"` | They count as the training mean, or the most common level. |
+#' * `"learn"`: they go to the side that scores best, or alone to a branch of
+#'   their own. In a multiway split they are one more category. If a node saw
+#'   none in training, they follow its largest child.
+#' * `"surrogate"`: they follow the first of up to five splits on other
+#'   predictors that best imitate this one, and failing those the largest child.
+#' * `"fractional"`: they take every branch, in proportion to its training
+#'   weight, and the leaves' predictions are averaged. Pruning scores each part
+#'   of such a row in its own leaf.
+#' * `"impute"`: they count as the training mean, or the most common level.
 #'
 #' A level that a split never saw is treated as missing there.
 #'
@@ -77,7 +80,7 @@
 #' @param seed A whole number, for all that is random. It also changes which
 #'   rows share a fold.
 #' @param threads A whole number. By default `getOption("dtree.threads")`, or
-#'   else the available cores up to 8. Small work, and a forked process, use one.
+#'   else the available cores up to 8. Small work and forked processes use one.
 #' @return A model of class `dtree`: plain R data that [saveRDS()] can keep,
 #'   with no copy of the predictors.
 #' @seealso [predict()][predict.dtree_model], [plot()][plot.dtree],

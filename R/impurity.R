@@ -30,7 +30,9 @@ label_totals <- function(y, weights) {
     y <- seq_along(weights)
   }
   if (!is.atomic(y) || NCOL(y) != 1L) {
-    stop_argument("{.arg y} must be a vector of labels, not {describe_value(y)}.")
+    stop_argument(
+      "{.arg y} must be a vector of labels, not {describe_value(y)}."
+    )
   }
   weights <- row_amounts(weights, length(y), "weights")
   rows <- without_zeros(which(!is.na(y)), weights)

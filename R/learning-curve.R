@@ -20,8 +20,8 @@
 #'   `plot()` draws both curves and returns `results` invisibly.
 #' @family evaluation
 #' @examples
-#' fit <- dtree(medv ~ ., data = MASS::Boston)
-#' curve <- dt_learning_curve(fit, MASS::Boston, folds = 5)
+#' fit <- dtree(mag ~ ., data = quakes)
+#' curve <- dt_learning_curve(fit, quakes, folds = 5)
 #' curve
 #' plot(curve)
 #' @export

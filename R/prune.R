@@ -37,7 +37,8 @@ dt_prune <- function(fit, cost_complexity = NULL, leaves = NULL, rule = NULL,
       rule <- "none"
     } else {
       path <- tree_path(fit)
-      cost_complexity <- typical_penalty(path, findInterval(leaves, path$leaves))
+      step <- findInterval(leaves, path$leaves)
+      cost_complexity <- typical_penalty(path, step)
     }
   }
   if (!is.null(rule)) rule <- check_choice(rule, prune_methods, "rule")
@@ -59,7 +60,7 @@ dt_prune <- function(fit, cost_complexity = NULL, leaves = NULL, rule = NULL,
 # Midway, on a log scale, through the penalties that choose a step of the path.
 typical_penalty <- function(path, step) {
   penalty <- path$cost_complexity
-  if (step == 1L) penalty[[1L]] else sqrt(penalty[[step]] * penalty[[step - 1L]])
+  if (step == 1L) penalty[[1L]] else sqrt(prod(penalty[step - 0:1]))
 }
 
 check_prunable <- function(fit, prune, validation) {

@@ -17,10 +17,24 @@ check_changes <- function(fit, changes) {
   valid <- setdiff(names(formals(kind)), c(data_arguments, "..."))
   check_names(names(changes), valid, "grid", "argument")
   given <- as.list(fit$given)
+  given[superseded_arguments(changes)] <- NULL
   given[names(changes)] <- changes
-  given <- check_arguments(given[!names(given) %in% c("weights", "counts", "subset")])
+  given[c("weights", "counts", "subset")] <- NULL
+  given <- check_arguments(given)
   settings_for(kind, given, fit$schema, count_cases(fit$training))
   given
+}
+
+# A new way to prune replaces all of the old one.
+superseded_arguments <- function(changes) {
+  prune <- changes[["prune"]]
+  if (is.null(prune) && is.null(changes[["cost_complexity"]])) {
+    return(character())
+  }
+  validates <- is_string(prune) && uses_validation(prune)
+  setdiff(
+    c("prune", "cost_complexity", if (!validates) "validation"), names(changes)
+  )
 }
 
 #' A model's `weights`, `counts`, `subset` and `folds` for the rows of `data`
@@ -79,6 +93,7 @@ refit <- function(fit, data, changes = list(), rows = NULL) {
   data <- model_data(formula, table, extras)
   data[c("row_code", "total")] <- list(fit$row_code, nrow(table))
   call <- as.list(fit$call)
+  call[superseded_arguments(changes)] <- NULL
   shown <- changes[!names(changes) %in% amounts]
   call[names(shown)] <- shown
   fit_model(model_kind(fit), data, given, lean_call(as.call(call)))

@@ -172,7 +172,8 @@ resampling_result <- function(parts, resampling, class) {
   design <- list(
     response = resampling$fits[[1L]]$schema$response$name,
     n = count_cases(resampling$cases), folds = length(plan) / repeats,
-    repeats = repeats, positive = resampling$scoring$positive
+    repeats = repeats, positive = resampling$scoring$positive,
+    subset = !is.null(resampling$fits[[1L]]$row_code$subset)
   )
   folds <- fold_matrix(plan, resampling$cases, nrow(resampling$data))
   structure(c(parts, list(folds = folds, design = design)), class = class)
@@ -199,7 +200,8 @@ best_result <- function(results, metric) {
 print_design <- function(title, design) {
   cat(
     title, " for `", design$response, "`: ", format_number(design$n, 15L),
-    " cases in ", format_number(design$folds), " folds",
+    " cases", if (design$subset) " (the model's `subset`)",
+    " in ", format_number(design$folds), " folds",
     if (design$repeats > 1L) c(", repeated ", design$repeats, " times"), "\n",
     sep = ""
   )

@@ -105,8 +105,8 @@ count_features <- function(max_features, width) {
   }
   if (count >= width + 1) {
     stop_argument(
-      "{.arg max_features} is {max_features}, but there {cli::qty(width)}{?is/are}
-       only {width} predictor{?s}."
+      "{.arg max_features} is {max_features}, but there
+       {cli::qty(width)}{?is/are} only {width} predictor{?s}."
     )
   }
   max(as.integer(count), 1L)

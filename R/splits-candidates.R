@@ -1,8 +1,9 @@
 # Lists the candidate splits at a node, and tallies their branches.
 #
 # Candidates are a list: the `variable`'s name, and for each branch of each
-# candidate its `owner` (1, 2, ...), its `label`, a row of `tallies` and `marks`,
-# a total over its cases that tells one set from another. Tallies are rows, then
+# candidate its `owner` (1, 2, ...), its `label`, a row of `tallies` and
+# `marks`, a total over its cases that tells one set from another.
+# Tallies are rows, then
 # each class's weight; or rows, weight, prediction and impurity.
 
 # With the absolute criterion every cut is worked out afresh.
@@ -41,7 +42,8 @@ branch_tallies <- function(fit, at, branch, branches) {
 middle_value <- function(y, weight) {
   order <- order(y)
   through <- cumsum(weight[order]) / sum(weight)
-  mean(y[order][c(sum(through < 0.5 - 1e-10), sum(through <= 0.5 + 1e-10)) + 1L])
+  below <- c(sum(through < 0.5 - 1e-10), sum(through <= 0.5 + 1e-10))
+  mean(y[order][below + 1L])
 }
 
 #' One split, described and routed as a tree of its own
@@ -64,7 +66,8 @@ stump_candidate <- function(fit, at, stump) {
     variable = edges$variable[[1L]], owner = rep.int(1L, length(children)),
     label = or_missing(edges$test, joined),
     tallies = branch_tallies(fit, at, branch, length(children)),
-    before = impurity_before(fit, at, branch), statistic = stump$statistic[[1L]], log_p = stump$adjusted[[1L]],
+    before = impurity_before(fit, at, branch),
+    statistic = stump$statistic[[1L]], log_p = stump$adjusted[[1L]],
     marks = total_by_code(
       branch[!is.na(branch)], which(!is.na(branch))^1.5, length(children)
     )
@@ -166,7 +169,8 @@ subset_ways <- function(levels, groups) {
   }
   side <- function(is_in) {
     more <- sum(is_in) - 6L
-    toString(c(utils::head(labels[is_in], 6L), if (more > 0L) sprintf("+%d more", more)))
+    rest <- if (more > 0L) sprintf("+%d more", more)
+    toString(c(utils::head(labels[is_in], 6L), rest))
   }
   list(
     labels = rbind(apply(is_first, 1L, side), apply(!is_first, 1L, side)),

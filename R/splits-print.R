@@ -18,7 +18,7 @@ print.dt_splits <- function(x, digits = 3, max_rows = 60, ...) {
   }
   check_dots(...)
   digits <- check_number(digits, "digits", 0, 15, whole = TRUE)
-  max_rows <- check_number(max_rows, "max_rows", 1, whole = TRUE, infinite = TRUE)
+  max_rows <- whole_from(1, infinite = TRUE)(max_rows, "max_rows")
   number <- if (is.null(node$classes)) {
     function(x) format_number(x, digits + 1)
   } else {
@@ -74,7 +74,7 @@ worked_lines <- function(row, node, number) {
     cells <- lapply(class_columns(counts, node$classes, ""), format_count)
   }
   if (node$measure != "p_value") {
-    cells <- c(cells, stats::setNames(list(number(impurity)), impurity_name(node)))
+    cells[[impurity_name(node)]] <- number(impurity)
   }
   table <- table_lines(
     c(list(" " = rownames(counts)), cells), " ", most_worked_branches
@@ -92,7 +92,8 @@ worked_lines <- function(row, node, number) {
 working_steps <- function(row, node, mean, number) {
   if (node$measure == "p_value") {
     return(sprintf(
-      "%s = %s, adjusted p = %s", if (is.null(node$classes)) "F" else "chi-square",
+      "%s = %s, adjusted p = %s",
+      if (is.null(node$classes)) "F" else "chi-square",
       number(row$statistic), format_number(row$p_value, 3L)
     ))
   }
@@ -102,14 +103,20 @@ working_steps <- function(row, node, mean, number) {
   counts <- row$counts[[1L]]
   after <- row$conditional_entropy
   if (is.null(node$classes)) {
-    after <- stats::weighted.mean(counts[, "impurity"], counts[, "n"], na.rm = TRUE)
+    after <- stats::weighted.mean(
+      counts[, "impurity"], counts[, "n"],
+      na.rm = TRUE
+    )
   }
-  fall <- sprintf("%s - %s", number(row$gain / row$known + after), number(after))
+  before <- row$gain / row$known + after
+  fall <- sprintf("%s - %s", number(before), number(after))
   if (row$known < 1 - 1e-9) {
     fall <- sprintf("%s known * (%s)", number(row$known), fall)
   }
   gain <- number(row$gain)
-  if (row$penalty > 0) gain <- sprintf("(%s - %s penalty)", gain, number(row$penalty))
+  if (row$penalty > 0) {
+    gain <- sprintf("(%s - %s penalty)", gain, number(row$penalty))
+  }
   c(
     sprintf("%s after = %s = %s", impurity_name(node), mean, number(after)),
     sprintf("gain = %s = %s", fall, number(row$gain)),
@@ -130,8 +137,9 @@ comparison_lines <- function(x, node, number, max_rows) {
     "gain"
   )
   cells <- lapply(stats::setNames(nm = shown), function(name) {
-    text <- if (name == "p_value") format_number(x[[name]], 3L) else number(x[[name]])
-    replace(text, is.na(x[[name]]), "")
+    value <- x[[name]]
+    text <- if (name == "p_value") format_number(value, 3L) else number(value)
+    replace(text, is.na(value), "")
   })
   columns <- c(
     list(" " = ifelse(x$chosen, glyphs()$leaf, ""), variable = x$variable),

@@ -10,13 +10,16 @@ candidate_table <- function(fit, at, sets) {
   sizes <- vapply(sets, function(set) max(set$owner), 0L)
   gather <- function(part) unlist(lapply(sets, `[[`, part))
   each <- function(part, default) {
-    rep.int(vapply(sets, function(set) set[[part]] %||% default, default), sizes)
+    values <- vapply(sets, function(set) set[[part]] %||% default, default)
+    rep.int(values, sizes)
   }
   owner <- gather("owner") +
-    rep.int(cumsum(sizes) - sizes, vapply(sets, function(set) length(set$owner), 0L))
+    rep.int(cumsum(sizes) - sizes, lengths(lapply(sets, `[[`, "owner")))
   label <- gather("label")
   tallies <- do.call(rbind, lapply(sets, `[[`, "tallies"))
-  by_owner <- function(x, fun, value) unname(vapply(split(x, owner), fun, value))
+  by_owner <- function(x, fun, value) {
+    unname(vapply(split(x, owner), fun, value))
+  }
   figures <- if (is.null(model_classes(fit))) {
     number_figures(each("before", 0), at, tallies, owner, label)
   } else {
@@ -47,7 +50,8 @@ candidate_table <- function(fit, at, sets) {
 
 # A list with each owner's rows of `x`.
 rows_by_owner <- function(x, owner) {
-  unname(lapply(split(seq_along(owner), owner), function(i) x[i, , drop = FALSE]))
+  rows <- unname(split(seq_along(owner), owner))
+  lapply(rows, function(i) x[i, , drop = FALSE])
 }
 
 class_figures <- function(classes, at, tallies, owner, label) {

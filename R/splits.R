@@ -24,9 +24,10 @@
 #'       response, the fall in mean squared or absolute error.}
 #'     \item{`penalty`}{What C4.5 takes off a number's gain for its choice of
 #'       cuts.}
-#'     \item{`split_info`, `gain_ratio`}{The entropy of the branches' sizes, with
-#'       the unknown as one more; and `gain - penalty` divided by it.}
-#'     \item{`statistic`, `p_value`}{CHAID's test, with Bonferroni's adjustment.}
+#'     \item{`split_info`, `gain_ratio`}{The entropy of the branches' sizes,
+#'       with the unknown as one more; and `gain - penalty` divided by it.}
+#'     \item{`statistic`, `p_value`}{CHAID's test, with Bonferroni's
+#'       adjustment.}
 #'     \item{`chosen`, `why`}{Whether it won, and the reason. At a leaf, the
 #'       winner is the split that would have been made.}
 #'   }
@@ -128,8 +129,8 @@ measure_words <- list(
 verdict_words <- c(
   "no split: one value, or too few rows for `min_leaf`", NA,
   "fewer than two branches have `min_leaf` rows",
-  "a branch has fewer than `min_leaf` rows", "no gain", "gain below the average",
-  "not significant"
+  "a branch has fewer than `min_leaf` rows", "no gain",
+  "gain below the average", "not significant"
 )
 
 # Higher is better.
@@ -155,7 +156,8 @@ judge_candidates <- function(fit, at, candidates, report, node) {
   lost <- is.na(why)
   why[lost] <- if (winner > 0L) words[[2L]] else "no gain"
   if (winner > 0L) {
-    why[lost & is_tied(merit, merit[[winner]])] <- "a tie: the first column wins"
+    tied <- lost & is_tied(merit, merit[[winner]])
+    why[tied] <- "a tie: the first column wins"
     why[[winner]] <- words[[1L]]
   }
   nodes <- tree_nodes(fit$tree)

@@ -10,7 +10,8 @@
 #' @param grid Arguments of the function that made `fit`. A named list gives the
 #'   values of each, and every combination is tried. A data frame has a setting
 #'   per row. Values that are not single numbers or strings go in a list, as in
-#'   `list(algorithm = list("cart", dt_c45(confidence = 0.1)))`.
+#'   `list(algorithm = list("cart", dt_c45(confidence = 0.1)))`. `prune` or
+#'   `cost_complexity` replaces whatever pruning the template had.
 #' @param metric One of [dt_evaluate()]'s metrics. By default `"brier"` for
 #'   classes (`"cost"` with `costs`) and `"rmse"` for numbers.
 #' @param rule `"best"` takes the best mean score. `"1se"` takes the setting
@@ -30,14 +31,14 @@
 #'   the other arguments, and returns `results` invisibly.
 #' @family evaluation
 #' @examples
-#' fit <- dtree(medv ~ ., data = MASS::Boston, prune = "none")
+#' fit <- dtree(mag ~ ., data = quakes, prune = "none")
 #' tuned <- dt_tune(
-#'   fit, MASS::Boston,
+#'   fit, quakes,
 #'   grid = list(max_depth = 1:7, min_leaf = c(5, 20)), folds = 5, rule = "1se"
 #' )
 #' tuned
 #' plot(tuned)
-#' predict(tuned$best, MASS::Boston[1:3, ])
+#' predict(tuned$best, quakes[1:3, ])
 #' @export
 dt_tune <- function(fit, data, grid, folds = 10, repeats = 1, ...,
                     metric = NULL, rule = c("best", "1se"), seed = 1,

@@ -59,7 +59,8 @@ replacement.}
 \item{max_features}{How many predictors to try at each node: a count, a share
 below 1, \code{"sqrt"} or \code{"log2"}.}
 
-\item{stop_iter}{A whole number: how many rounds with no gain end the search.}
+\item{stop_iter}{A whole number: how many rounds with no gain end the search.
+It has no part when \code{trees} is given.}
 
 \item{validation}{A data frame, or the share of rows to hold out (by default
 0.3). With \code{trees}, it is only scored for the loss curve.}
@@ -103,7 +104,7 @@ many quantile bins; or \code{Inf} for the exact search.}
 held out. Without it, the first two draw one from R's generator.}
 
 \item{threads}{A whole number. By default \code{getOption("dtree.threads")}, or
-else the available cores up to 8. Small work, and a forked process, use one.}
+else the available cores up to 8. Small work and forked processes use one.}
 
 \item{x, y}{Instead of \code{formula} and \code{data}, by name or in their places: a
 data frame or matrix of predictors, and the response.}

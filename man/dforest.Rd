@@ -93,7 +93,7 @@ that \code{\link[=set.seed]{set.seed()}} works. The same seed gives the same mod
 of threads or workers.}
 
 \item{threads}{A whole number. By default \code{getOption("dtree.threads")}, or
-else the available cores up to 8. Small work, and a forked process, use one.}
+else the available cores up to 8. Small work and forked processes use one.}
 
 \item{cluster}{A cluster to grow the trees on; see \link{dtree-clusters}.}
 

@@ -75,7 +75,9 @@ with its own \code{weights}, and all are scored with the first one's.
 
 
 Everything that learns from data happens inside each fold, pruning, early
-stopping and imputation included, so nothing leaks from the held-out cases.
+stopping and imputation included, so nothing leaks from the held-out cases. A
+model does not keep a \code{validation} data frame, so each fold holds out the
+default share of its own training part instead.
 
 A number of \code{folds} is stratified by the response. The same data and \code{seed}
 give the same folds in \code{\link[=dt_cv]{dt_cv()}}, \code{\link[=dt_tune]{dt_tune()}}, \code{\link[=dt_learning_curve]{dt_learning_curve()}} and
@@ -93,13 +95,12 @@ training cases, so it is a rough guide and not the basis of a test.
 }
 
 \examples{
-boston <- MASS::Boston
 fits <- list(
-  tree = dtree(medv ~ ., data = boston),
-  forest = dforest(medv ~ ., data = boston, trees = 50, seed = 1),
-  boosting = dboost(medv ~ ., data = boston, trees = 50)
+  tree = dtree(mag ~ ., data = quakes),
+  forest = dforest(mag ~ ., data = quakes, trees = 50, seed = 1),
+  boosting = dboost(mag ~ ., data = quakes, trees = 50)
 )
-comparison <- dt_compare(fits, boston, folds = 5)
+comparison <- dt_compare(fits, quakes, folds = 5)
 comparison
 plot(comparison)
 }

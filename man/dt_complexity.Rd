@@ -17,9 +17,9 @@ A data frame, from the root to the largest tree, with a
 \item{\code{leaves}}{Its size.}
 \item{\code{risk}}{Its training impurity, or its misclassification under the
 metrics \code{"error"} and \code{"cost"}, relative to the root's.}
-\item{\code{cv}, \code{cv_se}}{The cross-validated \code{metric} (one minus the area, for
-\code{"auc"}) and its standard error, relative to the root's in training.
-\code{NA} if the tree was not cross-validated.}
+\item{\code{cv}, \code{cv_se}}{The cross-validated \code{metric} (one minus the area,
+for \code{"auc"}) and its standard error, relative to the root's in
+training. \code{NA} if the tree was not cross-validated.}
 \item{\code{chosen}}{Whether it is the model's tree. A tree that was pruned in
 another way may be none of them.}
 }

@@ -74,7 +74,9 @@ each fold, and scored on the rest.
 
 
 Everything that learns from data happens inside each fold, pruning, early
-stopping and imputation included, so nothing leaks from the held-out cases.
+stopping and imputation included, so nothing leaks from the held-out cases. A
+model does not keep a \code{validation} data frame, so each fold holds out the
+default share of its own training part instead.
 
 A number of \code{folds} is stratified by the response. The same data and \code{seed}
 give the same folds in \code{\link[=dt_cv]{dt_cv()}}, \code{\link[=dt_tune]{dt_tune()}}, \code{\link[=dt_learning_curve]{dt_learning_curve()}} and

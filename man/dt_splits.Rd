@@ -43,9 +43,10 @@ and Gini index.}
 response, the fall in mean squared or absolute error.}
 \item{\code{penalty}}{What C4.5 takes off a number's gain for its choice of
 cuts.}
-\item{\code{split_info}, \code{gain_ratio}}{The entropy of the branches' sizes, with
-the unknown as one more; and \code{gain - penalty} divided by it.}
-\item{\code{statistic}, \code{p_value}}{CHAID's test, with Bonferroni's adjustment.}
+\item{\code{split_info}, \code{gain_ratio}}{The entropy of the branches' sizes,
+with the unknown as one more; and \code{gain - penalty} divided by it.}
+\item{\code{statistic}, \code{p_value}}{CHAID's test, with Bonferroni's
+adjustment.}
 \item{\code{chosen}, \code{why}}{Whether it won, and the reason. At a leaf, the
 winner is the split that would have been made.}
 }

@@ -31,7 +31,8 @@ given \code{x} and \code{y}, the response is the column \code{y}.}
 \item{grid}{Arguments of the function that made \code{fit}. A named list gives the
 values of each, and every combination is tried. A data frame has a setting
 per row. Values that are not single numbers or strings go in a list, as in
-\code{list(algorithm = list("cart", dt_c45(confidence = 0.1)))}.}
+\code{list(algorithm = list("cart", dt_c45(confidence = 0.1)))}. \code{prune} or
+\code{cost_complexity} replaces whatever pruning the template had.}
 
 \item{folds}{A number of folds (at most one per case is made); or each row's
 fold, looked up in \code{data} first; or a matrix of those with a column per
@@ -93,7 +94,9 @@ for that score. Judge \code{best} on other rows with \code{\link[=dt_evaluate]{d
 
 
 Everything that learns from data happens inside each fold, pruning, early
-stopping and imputation included, so nothing leaks from the held-out cases.
+stopping and imputation included, so nothing leaks from the held-out cases. A
+model does not keep a \code{validation} data frame, so each fold holds out the
+default share of its own training part instead.
 
 A number of \code{folds} is stratified by the response. The same data and \code{seed}
 give the same folds in \code{\link[=dt_cv]{dt_cv()}}, \code{\link[=dt_tune]{dt_tune()}}, \code{\link[=dt_learning_curve]{dt_learning_curve()}} and
@@ -111,14 +114,14 @@ training cases, so it is a rough guide and not the basis of a test.
 }
 
 \examples{
-fit <- dtree(medv ~ ., data = MASS::Boston, prune = "none")
+fit <- dtree(mag ~ ., data = quakes, prune = "none")
 tuned <- dt_tune(
-  fit, MASS::Boston,
+  fit, quakes,
   grid = list(max_depth = 1:7, min_leaf = c(5, 20)), folds = 5, rule = "1se"
 )
 tuned
 plot(tuned)
-predict(tuned$best, MASS::Boston[1:3, ])
+predict(tuned$best, quakes[1:3, ])
 }
 \seealso{
 Other evaluation:

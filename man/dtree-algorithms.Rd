@@ -50,12 +50,14 @@ Give one of these as the \code{algorithm} of \code{\link[=dtree]{dtree()}}, as y
 a family. The name alone, such as \code{"c45"}, stands for its defaults.
 }
 \details{
-\tabular{llllll}{
-   Algorithm \tab Splits \tab \code{criterion} \tab \code{prune} \tab \code{missing} \tab \code{min_split}, \code{min_leaf} \cr
-   CART \tab binary; factor subsets \tab gini, mse \tab cv \tab learn \tab 6, 3 \cr
-   C4.5 \tab a branch per level; binary on numbers \tab gain_ratio \tab pessimistic \tab fractional \tab 4, 2 \cr
-   ID3 \tab a branch per level; binary on numbers \tab entropy \tab none \tab fractional \tab 2, 1 \cr
-   CHAID \tab merged groups \tab chi-square, F \tab none \tab learn \tab 100, 50 \cr
+\tabular{lllll}{
+   Default \tab CART \tab C4.5 \tab ID3 \tab CHAID \cr
+   Split of a factor \tab two sets \tab each level \tab each level \tab merged groups \cr
+   Split of a number \tab a cut \tab a cut \tab a cut \tab merged bins \cr
+   \code{criterion} \tab gini, mse \tab gain_ratio \tab entropy \tab chi-square, F \cr
+   \code{prune} \tab cv \tab pessimistic \tab none \tab none \cr
+   \code{missing} \tab learn \tab fractional \tab fractional \tab learn \cr
+   \code{min_split}, \code{min_leaf} \tab 6, 3 \tab 4, 2 \tab 2, 1 \tab 100, 50 \cr
 }
 
 

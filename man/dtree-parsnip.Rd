@@ -41,7 +41,8 @@ recipe needs no dummy variables or imputation.
 
 Other arguments go in \code{set_engine()}. A tree without \code{cost_complexity} is
 pruned by its own cross-validation. Importance weights become \code{weights}, and
-frequency weights become \code{counts}.
+frequency weights become \code{counts}. With \code{stop_iter}, boosting stops early and
+\code{trees} is the most rounds that it may keep.
 }
 \examples{
 \dontshow{if (requireNamespace("parsnip", quietly = TRUE)) withAutoprint(\{ # examplesIf}

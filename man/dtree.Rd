@@ -117,7 +117,7 @@ with the size.}
 rows share a fold.}
 
 \item{threads}{A whole number. By default \code{getOption("dtree.threads")}, or
-else the available cores up to 8. Small work, and a forked process, use one.}
+else the available cores up to 8. Small work and forked processes use one.}
 
 \item{x, y}{Instead of \code{formula} and \code{data}, by name or in their places: a
 data frame or matrix of predictors, and the response.}
@@ -132,14 +132,18 @@ exact splits, and prunes it by cross-validation. A factor, character or
 logical response means classification; a numeric one, regression.
 }
 \section{Missing values}{
-\tabular{ll}{
-   \code{missing} \tab In a split \cr
-   \code{"learn"} \tab They go to the side that scores best, or alone to a branch of their own. In a multiway split they are one more category. If a node saw none in training, they follow its largest child. \cr
-   \code{"surrogate"} \tab They follow the first of up to five splits on other predictors that best imitate this one, and failing those the largest child. \cr
-   \code{"fractional"} \tab They take every branch, in proportion to its training weight, and the leaves' predictions are averaged. \cr
-   \code{"impute"} \tab They count as the training mean, or the most common level. \cr
-}
 
+\itemize{
+\item \code{"learn"}: they go to the side that scores best, or alone to a branch of
+their own. In a multiway split they are one more category. If a node saw
+none in training, they follow its largest child.
+\item \code{"surrogate"}: they follow the first of up to five splits on other
+predictors that best imitate this one, and failing those the largest child.
+\item \code{"fractional"}: they take every branch, in proportion to its training
+weight, and the leaves' predictions are averaged. Pruning scores each part
+of such a row in its own leaf.
+\item \code{"impute"}: they count as the training mean, or the most common level.
+}
 
 A level that a split never saw is treated as missing there.
 }

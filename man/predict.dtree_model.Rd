@@ -45,7 +45,7 @@ most probable class, or with \code{costs} the cheapest; the first on a tie.}
 trees of a forest, or rounds of boosting.}
 
 \item{threads}{A whole number. By default \code{getOption("dtree.threads")}, or
-else the available cores up to 8. Small work, and a forked process, use one.}
+else the available cores up to 8. Small work and forked processes use one.}
 }
 \value{
 A value for each row, as \code{type} says. For a dbplyr table, a lazy

@@ -19,7 +19,9 @@ for (key in outer(c("classif.", "regr."), model_functions, paste0)) {
     checks$expect_learner(learner, check_man = FALSE)
     # The task with all features at once starts many R processes.
     slow <- if (key != "regr.dtree") "feat_all"
-    utils::capture.output(passed <- checks$run_autotest(learner, exclude = slow))
+    utils::capture.output(
+      passed <- checks$run_autotest(learner, exclude = slow)
+    )
     expect_true(passed)
   })
 }

@@ -83,3 +83,14 @@ test_that("a workflow tunes tree_depth and cost_complexity", {
   dials <- parsnip::extract_parameter_set_dials(spec)
   expect_setequal(dials$name, c("tree_depth", "cost_complexity"))
 })
+
+test_that("with stop_iter, trees is the most rounds that boosting keeps", {
+  skip_if_not_installed("parsnip")
+  rounds <- function(most) {
+    spec <- parsnip::boost_tree("regression", "dtree", trees = !!most)
+    spec <- parsnip::set_args(spec, stop_iter = 3)
+    parsnip::fit(spec, mag ~ ., quakes)$fit$rounds
+  }
+  expect_equal(rounds(500), dboost(mag ~ ., quakes, stop_iter = 3)$rounds)
+  expect_equal(rounds(4), 4)
+})

@@ -31,13 +31,15 @@ for (kind in c("parallel", "mirai")) {
       kept <- as_task(function() names(worker_store))
       expect_length(unlist(parallel::clusterCall(cluster, kept)), 0)
 
-      grow <- function(...) dforest(Species ~ ., iris, trees = 9, seed = 4, ...)
+      # Enough trees for both workers to get some.
+      grow <- function(...) dforest(mpg ~ ., mtcars, trees = 35, seed = 4, ...)
       parts <- c("trees", "oob", "importance")
       expect_identical(grow(cluster = cluster)[parts], grow()[parts])
 
       fit <- dtree(Species ~ ., iris)
       expect_identical(dt_cv(fit, iris, cluster = cluster), dt_cv(fit, iris))
-      tune <- function(...) dt_tune(grow(), iris, list(min_leaf = 1:2), 3, ...)
+      grid <- list(min_leaf = 1:2)
+      tune <- function(...) dt_tune(grow(), mtcars, grid, 3, ...)
       expect_identical(tune(cluster = cluster)$scores, tune()$scores)
 
       warn <- as_task(function(task, shared) warn_dtree("Careful {task}."))

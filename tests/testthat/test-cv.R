@@ -46,7 +46,7 @@ test_that("weights and subsets from outside the data are kept", {
   inside <- dtree(mpg ~ hp, mtcars, weights = wt, subset = carb < 6)
   cv <- dt_cv(fit, mtcars, 3)
   expect_equal(cv$scores, dt_cv(inside, mtcars, 3)$scores)
-  expect_equal(cv$pooled$n, 30)
+  expect_output(print(cv), "30 cases (the model's `subset`)", fixed = TRUE)
   expect_error(dt_cv(fit, mtcars[32:1, ], 3), class = "dtree_error")
 })
 

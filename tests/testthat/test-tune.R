@@ -82,3 +82,19 @@ test_that("tuning on noise finds nothing", {
   expect_equal(tuned$setting, list(max_depth = 0))
   expect_output(print(tuned), "Chosen: max_depth = 0")
 })
+
+test_that("pruning in the grid replaces the template's", {
+  plain <- dtree(mag ~ ., quakes)
+  templates <- list(
+    dt_prune(plain, leaves = 2),
+    dtree(mag ~ ., quakes, prune = "early", validation = 0.2)
+  )
+  for (grid in list(list(prune = c("cv", "none")), list(cost_complexity = 0))) {
+    expected <- dt_tune(plain, quakes, grid, 2)
+    for (fit in templates) {
+      tuned <- dt_tune(fit, quakes, grid, 2)
+      expect_equal(tuned$results, expected$results)
+      expect_equal(update(tuned$best, data = quakes)$tree, expected$best$tree)
+    }
+  }
+})

@@ -1,0 +1,10 @@
+test_that("the path marks the model's tree, and prints what it knows", {
+  fit <- dtree(mpg ~ ., mtcars, cost_complexity = 0.05)
+  path <- dt_complexity(fit)
+  expect_equal(path$leaves[path$chosen], engine_leaves(fit))
+  lines <- utils::capture.output(print(path))
+  expect_match(lines[[1]], "cost_complexity +leaves +risk +chosen$")
+  expect_equal(grep("*", lines[-1], fixed = TRUE), which(path$chosen))
+  expect_output(print(dt_complexity(dtree(mpg ~ ., mtcars))), "cv_se")
+  expect_output(print(path["leaves"]), "leaves")
+})
