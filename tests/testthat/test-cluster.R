@@ -7,7 +7,12 @@ on_workers <- function(kind, test) {
     on.exit(mirai::stop_cluster(cluster))
   } else {
     cluster <- parallel::makeCluster(2, master = "127.0.0.1")
-    on.exit(for (i in 1:2) try(parallel::stopCluster(cluster[i]), TRUE))
+    on.exit(for (i in 1:2) {
+      tryCatch(
+        parallel::stopCluster(cluster[i]),
+        error = function(dead) close(cluster[[i]]$con)
+      )
+    })
   }
   parallel::clusterCall(cluster, eval, call(".libPaths", .libPaths()))
   test(cluster)
