@@ -30,8 +30,8 @@
 #' must not already have columns with these names.
 #'
 #' The package's tests run the queries in SQLite, DuckDB, PostgreSQL and
-#' MariaDB, and `"ansi"` in DuckDB and PostgreSQL. They do not run Spark or
-#' MySQL itself.
+#' MariaDB, and `"ansi"` in DuckDB and PostgreSQL. The same cases have been run
+#' in Spark 4.1, outside the tests. MySQL itself has not been run.
 #'
 #' The table's columns must have the types that they had in training:
 #'
@@ -49,7 +49,7 @@
 #' * Standard SQL has no `NaN` and no portable collation, so `"ansi"` assumes
 #'   that there is no `NaN` and compares text as the column does.
 #' * A boosted model's probabilities need `EXP()`, and so do its `costs` with
-#'   more than two classes. RSQLite has it after [RSQLite::initExtension()].
+#'   more than two classes. RSQLite has it; some builds of SQLite do not.
 #' * In PostgreSQL, `SET jit = off` saves compiling a large ensemble.
 #'
 #' @section C:
@@ -83,7 +83,9 @@
 #'
 #' @section Rounding:
 #' Sums over trees or fractional cases may be added in another order than in
-#' `predict()`, and so differ in their last digits.
+#' `predict()`, and so differ in their last digits. As in `predict()`, classes
+#' within 1e-12 of each other tie, and the first wins. For boosting with three
+#' or more classes and no `costs`, the code applies that to the margins.
 #'
 #' @seealso [dt_rules()] for a condition per leaf;
 #'   [predict()][predict.dtree_model] scores a dbplyr table in its database.

@@ -28,9 +28,6 @@ predict_remote <- function(object, newdata, type, threshold, positive) {
     keep = names(empty)[!is_replaced],
     columns = Map(as_stored, columns, stored, dialect == "sqlite")
   )
-  if (dialect == "sqlite" && plan$softmax) {
-    RSQLite::initExtension(connection)
-  }
   scored <- dplyr::tbl(connection, dbplyr::sql(query))
   dplyr::group_by(scored, !!!dplyr::groups(newdata))
 }

@@ -66,8 +66,8 @@ may also return working columns, \verb{dtree_*}, unless \code{keep} is given. Th
 must not already have columns with these names.
 
 The package's tests run the queries in SQLite, DuckDB, PostgreSQL and
-MariaDB, and \code{"ansi"} in DuckDB and PostgreSQL. They do not run Spark or
-MySQL itself.
+MariaDB, and \code{"ansi"} in DuckDB and PostgreSQL. The same cases have been run
+in Spark 4.1, outside the tests. MySQL itself has not been run.
 
 The table's columns must have the types that they had in training:\tabular{ll}{
    In R \tab In the database \cr
@@ -85,7 +85,7 @@ the training unit.
 \item Standard SQL has no \code{NaN} and no portable collation, so \code{"ansi"} assumes
 that there is no \code{NaN} and compares text as the column does.
 \item A boosted model's probabilities need \code{EXP()}, and so do its \code{costs} with
-more than two classes. RSQLite has it after \code{\link[RSQLite:initExtension]{RSQLite::initExtension()}}.
+more than two classes. RSQLite has it; some builds of SQLite do not.
 \item In PostgreSQL, \verb{SET jit = off} saves compiling a large ensemble.
 }
 }
@@ -130,7 +130,9 @@ except in an oblique split;
 \section{Rounding}{
 
 Sums over trees or fractional cases may be added in another order than in
-\code{predict()}, and so differ in their last digits.
+\code{predict()}, and so differ in their last digits. As in \code{predict()}, classes
+within 1e-12 of each other tie, and the first wins. For boosting with three
+or more classes and no \code{costs}, the code applies that to the margins.
 }
 
 \examples{

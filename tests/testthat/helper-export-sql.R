@@ -24,7 +24,6 @@ local_database <- function(engine, envir = parent.frame()) {
 
 embedded_runner <- function(engine, dialect = engine, envir = parent.frame()) {
   connection <- local_database(engine, envir)
-  if (engine == "sqlite") RSQLite::initExtension(connection)
   function(fit, data, type, ...) {
     DBI::dbWriteTable(
       connection, "data", with_row_numbers(data),
