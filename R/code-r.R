@@ -9,7 +9,7 @@
 r_syntax <- function(schema, values = NULL) {
   list(
     values = values, number = r_number, true = "TRUE", false = "FALSE",
-    and = " & ", defer = "(%s | %s & %s)", unknown = "is.na(%s)",
+    both = "%s & %s", defer = "(%s | %s & %s)", unknown = "is.na(%s)",
     known = "!is.na(%s)", or_unknown = "(is.na(%s) | %s)",
     fill = "replace(%1$s, is.na(%1$s), %2$s)", computed = "(%s)",
     if_known = function(value, test) sprintf("!is.na(%s) & %s", value, test),

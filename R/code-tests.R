@@ -4,10 +4,10 @@
 # A `syntax` is a list that says how the language writes things:
 #
 # - `values`: text for each predictor; `labels(variable)`: for its levels.
-# - `number(x)`, `true`, `false`, `and`.
+# - `number(x)`, `true`, `false`.
 # - Templates: `unknown`, `known` and `or_unknown` test for a missing value, and
-#   `fill` replaces one; `computed` wraps arithmetic; `defer` is
-#   "a, or b and c".
+#   `fill` replaces one; `computed` wraps arithmetic; `both` is "a and b", and
+#   `defer` "a, or b and c".
 # - `compare(value, operator, bound, variable)`, for `>` and `<=`, and
 #   `if_known(value, test)`, which makes sure that a missing value fails it.
 # - `among(value, labels, negate)`, for one set. Missing values are not in it.
@@ -70,8 +70,10 @@ range_tests <- function(syntax, ranges, value) {
   }
   text <- character(length(value))
   text[above] <- compare(above, ">", ranges$above)
-  text[above & upto] <- paste0(text[above & upto], syntax$and)
-  text[upto] <- paste0(text[upto], compare(upto, "<=", ranges$upto))
+  text[upto & !above] <- compare(upto & !above, "<=", ranges$upto)
+  both <- above & upto
+  text[both] <-
+    sprintf(syntax$both, text[both], compare(both, "<=", ranges$upto))
   text[missing] <- sprintf(syntax$or_unknown, value[missing], text[missing])
   text[!missing] <- syntax$if_known(value[!missing], text[!missing])
 

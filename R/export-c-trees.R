@@ -95,7 +95,9 @@ c_trees <- function(plan, syntax) {
 c_tests <- function(runs, results) {
   action <- rep("{", length(runs$node))
   action[runs$leaf] <- sprintf("return %s;", results)
-  lines <- ifelse(runs$last, action, sprintf("if (%s) %s", runs$test, action))
+  # A test with a bracket at each end is one group.
+  test <- sub("^\\((.*)\\)$", "\\1", runs$test)
+  lines <- ifelse(runs$last, action, sprintf("if (%s) %s", test, action))
   lines <- paste0(strrep("  ", runs$level), lines)
   closes <- runs$last & runs$level > 0
   lines[closes] <- paste0(

@@ -47,9 +47,9 @@ c_syntax <- function() {
   read <- function(column) sprintf("x[%s]", column$index)
   list(
     target = "C", number = c_double, constant = c_double, true = "1",
-    false = "0", and = " && ", equal = "==", unequal = "!=", missing = "NAN",
-    defer = "((%s) || (%s && %s))", unknown = "isnan(%s)",
-    known = "!isnan(%s)", or_unknown = "(isnan(%s) || (%s))",
+    false = "0", equal = "==", unequal = "!=", missing = "NAN",
+    both = "(%s && %s)", defer = "(%s || (%s && %s))", unknown = "isnan(%s)",
+    known = "!isnan(%s)", or_unknown = "(isnan(%s) || %s)",
     fill = "(isnan(%1$s) ? %2$s : %1$s)", computed = "(%s)", operand = "%s",
     absolute = "fabs(%s)", divide = "(%s / %s)", read_number = read,
     choose = function(tests, values, otherwise) {

@@ -77,7 +77,7 @@ class_plan <- function(plan, threshold, positive) {
   choose <- function(prob) decide(fit, prob, threshold, positive)
   is_boosted <- inherits(fit, "dboost")
   if (ends_in_one_leaf(fit)) {
-    return(list(finish = "label", values = cbind(choose(plan$values))))
+    return(label_plan(plan$nodes, choose(plan$values)))
   }
   if (length(plan$classes) == 2L) {
     by_sides <- if (plan$groups == 2L) two_margin_plan else two_class_plan
@@ -87,6 +87,22 @@ class_plan <- function(plan, threshold, positive) {
   list(
     finish = "best", costs = costs, softmax = is_boosted && !is.null(costs),
     tolerance = tie_tolerance * max(costs %||% 1)
+  )
+}
+
+# A subtree whose leaves all give one class becomes a leaf.
+label_plan <- function(nodes, class) {
+  class <- class[nodes$last]
+  run <- cumsum(c(TRUE, diff(class[nodes$leaf]) != 0L))
+  leaves <- cumsum(nodes$leaf)
+  nodes$leaf <- run[leaves + !nodes$leaf] == run[leaves[nodes$last]]
+  kept <- !nodes$leaf[nodes$parent] %in% TRUE
+  nodes$value <- NULL
+  nodes$parent <- cumsum(kept)[nodes$parent]
+  nodes$last <- cumsum(kept)[nodes$last]
+  list(
+    finish = "label", nodes = lapply(nodes, `[`, kept),
+    values = cbind(class[kept])
   )
 }
 

@@ -143,7 +143,7 @@ sql_syntax <- function(dialect) {
   name <- function(x) sql_names(dialect, x)
   c(dialect[intersect(names(dialect), sql_syntax_fields)], list(
     name = name, number = dialect$literal, true = "1 = 1", false = "1 = 0",
-    and = " AND ", equal = "=", unequal = "<>", missing = "NULL",
+    both = "%s AND %s", equal = "=", unequal = "<>", missing = "NULL",
     defer = "(%s OR %s AND %s)", unknown = "%s IS NULL",
     known = "%s IS NOT NULL", or_unknown = "(%s IS NULL OR %s)",
     fill = "COALESCE(%s, %s)", absolute = "ABS(%s)",

@@ -128,3 +128,10 @@ test_that("R code runs in a process without dtree", {
   expect_identical(scored[[1L]], predict(fit, iris))
   expect_false("dtree" %in% scored[[2L]])
 })
+
+test_that("code for classes leaves out splits that change no class", {
+  grown <- dtree(Species ~ ., data = iris, prune = "none")
+  tests <- function(...) lengths(gregexpr("WHEN", dt_export(grown, ...)))
+  expect_lt(tests(), tests(type = "node"))
+  expect_export(run_r, grown, iris, "class")
+})
