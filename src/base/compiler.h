@@ -37,6 +37,7 @@
 typedef double Double2 __attribute__((vector_size(16), aligned(8), may_alias));
 typedef double Double4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef int64_t Mask4 __attribute__((vector_size(32), aligned(8), may_alias));
+typedef uint64_t Bits4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef int32_t Int4 __attribute__((vector_size(16), aligned(4), may_alias));
 typedef int32_t Int8 __attribute__((vector_size(32), aligned(4), may_alias));
 

@@ -41,8 +41,8 @@ static bool should_sort(const Plan *plan, const Search *search) {
 }
 
 bool ballot_wants_table(const Plan *plan, const Search *search) {
-  return plan->path != PATH_COLUMNS && !should_sort(plan, search) &&
-         keeps_all(plan) && table_size(&plan->problem) <= LARGEST_TABLE;
+  return !should_sort(plan, search) && keeps_all(plan) &&
+         table_size(&plan->problem) <= LARGEST_TABLE;
 }
 
 void ballot_prepare(Worker *worker, const Plan *plan, Search *search) {
@@ -79,7 +79,7 @@ typedef struct {
 } Poll;
 
 static bool needs_table(const Poll *poll, int variable) {
-  return !poll->search->sorts && poll->plan->path != PATH_COLUMNS &&
+  return !poll->search->sorts &&
          !poll->plan->problem.codes->frame->columns[variable].nominal;
 }
 
@@ -148,9 +148,8 @@ static bool wants_surveys(const Poll *poll) {
     return search->lists.entries != NULL && skim_applies(objective) &&
            count > 2;
   }
-  return poll->plan->path != PATH_COLUMNS &&
-         (search->table != NULL ||
-          count * MOST_BINS * objective->lanes <= 4 * LARGEST_TABLE);
+  return search->table != NULL ||
+         count * MOST_BINS * objective->lanes <= 4 * LARGEST_TABLE;
 }
 
 static void find_leader(Worker *worker, Poll *poll, size_t work) {

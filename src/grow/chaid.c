@@ -39,5 +39,5 @@ const Rule RULE_CHAID = {.propose_ordered = propose_ordered,
                          .propose_nominal = propose_nominal,
                          .choose = choose,
                          .settle = settle_split,
-                         .path = PATH_COLUMNS,
+                         .path = PATH_TABLE,
                          .tests = true};

@@ -7,9 +7,8 @@
 
 typedef enum {
   PATH_ANY,
-  PATH_TABLE,  // totals by code, however small the node
-  PATH_SORTED, // sorted cases, however large
-  PATH_COLUMNS // each predictor totalled as it is asked for
+  PATH_TABLE, // totals by code, however small the node
+  PATH_SORTED // sorted cases, however large
 } SearchPath;
 
 enum { NO_CHOICE = -1 };

@@ -195,62 +195,95 @@ VECTORISED void cuts_add_slots(const Search *search, Cuts *cuts,
   }
 }
 
-// Gini by class, or squared error, four cuts at a time. Lanes past the end
-// hold anything, and are dropped.
-INLINE double score_squares(const Search *search, const Cuts *cuts,
-                            bool by_class) {
+// Both sides' purity at the four cuts from k.
+INLINE void purity_of_four(const Cuts *in, size_t k, double l2, double pivot,
+                           Criterion criterion, bool by_class,
+                           Double4 *purity) {
+  const double weight = in->total[WEIGHT];
+  const Double4 first = AT4(in->weight + k);
+  const Double4 second = weight - first;
+  Double4 first_terms = {0};
+  Double4 second_terms = {0};
+  if (by_class || criterion == CRITERION_ABSOLUTE) {
+    first_terms = AT4(in->first_terms + k);
+    second_terms = AT4(in->second_terms + k);
+  } else if (criterion == CRITERION_SQUARES) {
+    const Double4 part = AT4(in->sum + k) - first * pivot;
+    const Double4 rest = (in->total[SUM] - weight * pivot) - part;
+    first_terms = part * part;
+    second_terms = rest * rest;
+  } else {
+    const Double4 part = AT4(in->sum + k);
+    const Double4 rest = in->total[SUM] - part;
+    const Double4 others[] = {first - part, second - rest};
+    add_xlogx4(&first_terms, &part, 1);
+    add_xlogx4(&first_terms, &others[0], 1);
+    add_xlogx4(&second_terms, &rest, 1);
+    add_xlogx4(&second_terms, &others[1], 1);
+  }
+  if (criterion == CRITERION_ENTROPY) {
+    add_xlogx4(&first_terms, &first, -1);
+    add_xlogx4(&second_terms, &second, -1);
+  }
+  *purity =
+      criterion == CRITERION_SQUARES
+          ? SQUARES_PURITY(first_terms, first + l2, second_terms, second + l2)
+          : first_terms + second_terms;
+}
+
+// Lanes past the end hold anything, and are dropped.
+INLINE double score_by_fours(const Search *search, const Cuts *cuts,
+                             Criterion criterion, bool by_class) {
   const Cuts in = *cuts;
   const double l2 = search->problem->objective.l2;
   const double pivot = search->pivot;
-  const double weight = in.total[WEIGHT];
-  const double sum = in.total[SUM] - weight * pivot;
   Double4 best = ALL4(-INFINITY);
   Mask4 left = (int64_t)(in.end - in.first) - (Mask4){0, 1, 2, 3};
   for (size_t k = in.first; k < in.end; k += 4, left -= 4) {
-    const Double4 first = AT4(in.weight + k) + l2;
-    const Double4 second = (weight - AT4(in.weight + k)) + l2;
-    Double4 first_terms;
-    Double4 second_terms;
-    if (by_class) {
-      first_terms = AT4(in.first_terms + k);
-      second_terms = AT4(in.second_terms + k);
-    } else {
-      const Double4 part = AT4(in.sum + k) - AT4(in.weight + k) * pivot;
-      first_terms = part * part;
-      second_terms = (sum - part) * (sum - part);
-    }
-    Double4 gain =
-        SQUARES_PURITY(first_terms, first, second_terms, second) - in.parent;
-    gain = SELECT4(left > 0, gain, ALL4(-INFINITY));
+    Double4 purity;
+    purity_of_four(&in, k, l2, pivot, criterion, by_class, &purity);
+    const Double4 gain = SELECT4(left > 0, purity - in.parent, ALL4(-INFINITY));
     AT4(in.gain + k) = gain;
     best = MAX4(gain, best);
   }
   return LARGEST4(best);
 }
 
-INLINE double score_one_by_one(const Search *search, const Cuts *cuts,
-                               const double *logs) {
-  const Objective objective = search->problem->objective;
+// Entropy from whole counts, by table.
+INLINE double score_whole_entropy(const Cuts *cuts, const double *logs,
+                                  bool by_class) {
   const Cuts in = *cuts;
-  const double weight = in.total[WEIGHT];
-  const double sum = in.total[SUM];
+  const int64_t weight = (int64_t)in.total[WEIGHT];
+  const int64_t sum = (int64_t)in.total[SUM];
   double best = -INFINITY;
   for (size_t k = in.first; k < in.end; k++) {
-    const double first = in.weight[k];
-    double gain = -in.parent;
-    if (objective.criterion == CRITERION_ABSOLUTE) {
-      gain += in.first_terms[k] + in.second_terms[k];
-    } else if (objective.by_class) {
-      gain += purity_of_terms(true, logs, in.first_terms[k], first) +
-              purity_of_terms(true, logs, in.second_terms[k], weight - first);
+    const int64_t first = (int64_t)in.weight[k];
+    const int64_t second = weight - first;
+    double terms = 0;
+    if (by_class) {
+      terms = in.first_terms[k] + in.second_terms[k];
     } else {
-      gain += binary_purity(logs, first, in.sum[k]) +
-              binary_purity(logs, weight - first, sum - in.sum[k]);
+      const int64_t part = (int64_t)in.sum[k];
+      terms = (logs[part] + logs[first - part]) +
+              (logs[sum - part] + logs[second - (sum - part)]);
     }
-    in.gain[k] = gain;
-    best = larger(gain, best);
+    in.gain[k] = terms - (logs[first] + logs[second]) - in.parent;
+    best = larger(in.gain[k], best);
   }
   return best;
+}
+
+INLINE double score_all(const Search *search, const Cuts *cuts, bool by_class) {
+  const Criterion criterion = search->problem->objective.criterion;
+  if (criterion == CRITERION_SQUARES) {
+    return score_by_fours(search, cuts, CRITERION_SQUARES, by_class);
+  }
+  if (criterion == CRITERION_ABSOLUTE) {
+    return score_by_fours(search, cuts, CRITERION_ABSOLUTE, false);
+  }
+  return search->logs != NULL
+             ? score_whole_entropy(cuts, search->logs, by_class)
+             : score_by_fours(search, cuts, CRITERION_ENTROPY, by_class);
 }
 
 // Both sides must predict within the node's bounds, and in the right order.
@@ -291,14 +324,7 @@ VECTORISED double cuts_score(const Search *search, Cuts *cuts, double min_side,
   }
   cuts->first = first;
   cuts->end = end;
-  double best = 0;
-  if (objective->criterion != CRITERION_SQUARES) {
-    best = search->logs != NULL ? score_one_by_one(search, cuts, search->logs)
-                                : score_one_by_one(search, cuts, NULL);
-  } else if (objective->by_class) {
-    best = score_squares(search, cuts, true);
-  } else {
-    best = score_squares(search, cuts, false);
-  }
+  const double best = objective->by_class ? score_all(search, cuts, true)
+                                          : score_all(search, cuts, false);
   return direction == 0 ? best : keep_monotone(search, cuts, direction);
 }

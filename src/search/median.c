@@ -5,6 +5,8 @@
 
 #include "search/order.h"
 
+enum { AHEAD = 8 }; // ranks are scattered, so they are fetched early
+
 // Ranks run from 1; 0 and size + 1 are the list's ends.
 double ranking_make(Worker *worker, Search *search) {
   const Cases *cases = &search->cases;
@@ -71,6 +73,12 @@ INLINE void chain_remove(Chain *chain, uint32_t rank) {
   chain->median = rank == chain->median ? link.next : chain->median;
 }
 
+INLINE void chain_prefetch(const Chain *chain, uint32_t rank) {
+  __builtin_prefetch(chain->links + rank);
+  __builtin_prefetch(chain->value + rank);
+  __builtin_prefetch(chain->weight + rank);
+}
+
 INLINE Chain chain_of_all(const Search *search, Link *links) {
   Chain chain = {.value = search->ranking.value,
                  .weight = search->ranking.weight,
@@ -101,6 +109,10 @@ void median_terms(Worker *worker, const Search *search, Cuts *cuts,
     cuts->parent = missing == NO_BRANCH ? terms[k] : cuts->parent;
     for (size_t step = 0; step < known; step++) {
       const uint32_t entry = entries[side == 0 ? known - 1 - step : step];
+      const size_t later = min_size(step + AHEAD, known - 1);
+      chain_prefetch(
+          &chain,
+          rank[entries[side == 0 ? known - 1 - later : later] & ENTRY_CASE]);
       chain_remove(&chain, rank[entry & ENTRY_CASE]);
       const double purity = -chain_deviation(&chain);
       if (side == 0) {

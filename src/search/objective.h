@@ -7,6 +7,8 @@
 #ifndef DTREE_SEARCH_OBJECTIVE_H
 #define DTREE_SEARCH_OBJECTIVE_H
 
+#include <float.h>
+
 #include "base/context.h"
 
 typedef enum {
@@ -43,6 +45,26 @@ void objective_tabulate_logs(Worker *worker, Objective *objective,
                              double total_count);
 
 INLINE double xlogx(double x) { return x > 0 ? x * log2(x) : 0; }
+
+// Adds sign * xlogx(x) for four x at once. With x = m 2^e and m near 1, log(m)
+// is 2 atanh(s) for s = (m - 1) / (m + 1), and ten terms of its series are
+// exact.
+INLINE void add_xlogx4(Double4 *total, const Double4 *x, double sign) {
+  const Double4 safe = MAX4(*x, ALL4(DBL_MIN));
+  const Bits4 one = (Bits4)ALL4(1);
+  const Bits4 biased = ((Bits4)safe + (one - (Bits4)ALL4(M_SQRT1_2))) >> 52;
+  const Double4 m = (Double4)((Bits4)safe - (biased << 52) + one);
+  const Double4 e = (Double4)(biased | (Bits4)ALL4(0x1p52)) - (0x1p52 + 1023);
+  const Double4 s = (m - 1) / (m + 1);
+  const Double4 z = s * s;
+  const Double4 z2 = z * z;
+  const Double4 z4 = z2 * z2;
+  const Double4 series =
+      (1 + z * (1.0 / 3)) + z2 * (1.0 / 5 + z * (1.0 / 7)) +
+      z4 * ((1.0 / 9 + z * (1.0 / 11)) + z2 * (1.0 / 13 + z * (1.0 / 15)) +
+            z4 * (1.0 / 17 + z * (1.0 / 19)));
+  *total += sign * MAX4(*x, ALL4(0)) * (e + s * series * (2 / M_LN2));
+}
 
 // `table` is NULL unless x is known to be a whole number that it covers.
 INLINE double xlogx_by(const double *table, double x) {

@@ -1,7 +1,12 @@
-// Sorts by 16-bit key, and reads the values only where keys are equal.
+// A small node is sorted by 16-bit key, and its values are read only where keys
+// are equal. In a large one most would be, so it is sorted a bin at a time.
 #include "search/order.h"
 
+#include <string.h>
+
 #include "base/parallel.h"
+
+static const size_t CROWDED_NODE = 8192;
 
 void entries_by_value(Worker *worker, Ranked *items, size_t count,
                       uint32_t *entries) {
@@ -44,8 +49,9 @@ static uint32_t resolve_equal_keys(Worker *worker, const Search *search,
   return flags;
 }
 
-bool order_cases(Worker *worker, const Search *search, int variable,
-                 const uint32_t *chosen, size_t count, uint32_t *entries) {
+static bool order_by_key(Worker *worker, const Search *search, int variable,
+                         const uint32_t *chosen, size_t count,
+                         uint32_t *entries) {
   const Codes *codes = search->problem->codes;
   const Coding *coding = &codes->columns[variable];
 
@@ -78,6 +84,52 @@ bool order_cases(Worker *worker, const Search *search, int variable,
     entries[i] |= ENTRY_MISSING;
   }
   return (flags & ENTRY_TIED) != 0 || known < count;
+}
+
+static bool order_by_bin(Worker *worker, const Search *search, int variable,
+                         const uint32_t *chosen, size_t count,
+                         uint32_t *entries) {
+  const Codes *codes = search->problem->codes;
+  const Column column = codes->frame->columns[variable];
+  const Bins *bins = &codes->columns[variable].bins;
+  const CodeView view = codes_view(codes, variable, search->cases.size);
+  const uint32_t *row = search->cases.row;
+  size_t next[MOST_BINS + 2] = {0};
+  for (size_t i = 0; i < count; i++) {
+    next[view.first[row[chosen == NULL ? i : chosen[i]] * view.stride] + 1]++;
+  }
+  for (int bin = 0; bin < bins->count; bin++) {
+    next[bin + 1] += next[bin];
+  }
+  Ranked *items = NEW(worker, Ranked, count);
+  for (uint32_t i = 0; i < count; i++) {
+    const uint32_t index = chosen == NULL ? i : chosen[i];
+    items[next[view.first[row[index] * view.stride]]++] =
+        (Ranked){column_value(&column, row[index]), index};
+  }
+  size_t known = 0;
+  for (int bin = 0; bin < bins->count; known = next[bin++]) {
+    entries_by_value(worker, items + known, next[bin] - known, entries + known);
+  }
+  for (size_t i = known; i < count; i++) {
+    entries[i] = items[i].index | ENTRY_MISSING | (i > known ? ENTRY_TIED : 0);
+  }
+  release(worker, items);
+  uint32_t flags = 0;
+  for (size_t i = 0; i < count; i++) {
+    flags |= entries[i];
+  }
+  return flags > ENTRY_CASE;
+}
+
+bool order_cases(Worker *worker, const Search *search, int variable,
+                 const uint32_t *chosen, size_t count, uint32_t *entries) {
+  const Coding *coding = &search->problem->codes->columns[variable];
+  const bool crowded =
+      search->cases.size >= CROWDED_NODE &&
+      memchr(coding->blurred, true, (size_t)coding->bins.count) != NULL;
+  return (crowded ? order_by_bin : order_by_key)(worker, search, variable,
+                                                 chosen, count, entries);
 }
 
 typedef struct {

@@ -16,6 +16,7 @@ typedef struct {
   // By case. One that the primary could not place has no weight or count.
   int *branch;
   double *weight, *count;
+  double *signed_weight; // negative in the first branch
   double tolerance;
   Split *found; // by predictor, with the agreeing weight as its statistic
 } Imitation;
@@ -46,6 +47,24 @@ static size_t two_rows(const Imitation *job, const uint32_t *entries,
   return taken;
 }
 
+// With two branches, a side's heavier one has half of its weight and half of
+// its lead.
+static void agreement_of_two(const Imitation *job, const uint32_t *entries,
+                             size_t known, double *agreement) {
+  const double *signed_weight = job->signed_weight;
+  double lead = 0;
+  double weight = 0;
+  for (size_t i = 0; i < known; i++) {
+    agreement[i] = lead;
+    lead += signed_weight[entries[i] & ENTRY_CASE];
+    weight += fabs(signed_weight[entries[i] & ENTRY_CASE]);
+  }
+  SIMD for (size_t i = 0; i < known; i++) {
+    agreement[i] =
+        (weight + fabs(agreement[i]) + fabs(lead - agreement[i])) / 2;
+  }
+}
+
 // Writes the agreement of the cut before each entry.
 static void agreement_of_cuts(const Imitation *job, const uint32_t *entries,
                               size_t known, double *tally, double *agreement) {
@@ -70,7 +89,11 @@ static void imitate_by_cut(Worker *worker, const Imitation *job,
                            const uint32_t *entries, size_t known, double *tally,
                            Split *split) {
   double *agreement = NEW(worker, double, known + 1);
-  agreement_of_cuts(job, entries, known, tally, agreement);
+  if (job->branches == 2) {
+    agreement_of_two(job, entries, known, agreement);
+  } else {
+    agreement_of_cuts(job, entries, known, tally, agreement);
+  }
   const size_t last = known - two_rows(job, entries, known, true);
   size_t cut = 0;
   double to_beat = 0;
@@ -164,10 +187,11 @@ int surrogates_find(Worker *worker, const Search *search, const Split *primary,
                    .primary = primary->variable,
                    .branches = branches,
                    .branch = NEW(worker, int, cases->size),
-                   .weight = NEW(worker, double, 2 * cases->size),
+                   .weight = NEW(worker, double, 3 * cases->size),
                    .tolerance = SAME_AGREEMENT * search->total[WEIGHT],
                    .found = NEW(worker, Split, width)};
   job.count = job.weight + cases->size;
+  job.signed_weight = job.count + cases->size;
   double *tally = ZEROS(worker, double, branches);
   double total = 0;
   double majority = 0;
@@ -176,6 +200,7 @@ int surrogates_find(Worker *worker, const Search *search, const Split *primary,
     job.branch[i] = placed ? branch[i] : 0;
     job.count[i] = placed ? one_or(cases->count, i) : 0;
     job.weight[i] = placed ? one_or(case_weights(cases), i) : 0;
+    job.signed_weight[i] = job.weight[i] * (2 * job.branch[i] - 1);
     total += job.weight[i];
     majority = larger(tally[job.branch[i]] += job.weight[i], majority);
   }
