@@ -54,7 +54,6 @@ grow_dboost <- function(fit, columns, given) {
   rows <- divide_rows(fit, columns, given$validation)
   boost <- function(data, validation, rounds, patience = rounds) {
     fit <- with_fills(fit, data)
-    data <- imputed(data, fit$settings$fills)
     call_fit_boost(fit, data, validation, rounds, patience, given$threads)
   }
   rounds <- fit$settings$trees %||% if (is.null(rows$validation)) 1

@@ -137,6 +137,13 @@ call_fit_tree <- function(fit, data, pruning, threads) {
   ))
 }
 
+call_find_fills <- function(fit, data) {
+  .Call(C_find_fills, engine_host(), list(
+    predictors = fit$schema$predictors, classes = length(model_classes(fit)),
+    data = data
+  ))
+}
+
 call_prune_tree <- function(fit, tree, pruning, data = NULL) {
   .Call(C_prune_tree, engine_host(), list(
     model = engine_model(fit, list(tree)), data = data, pruning = pruning

@@ -132,9 +132,7 @@ grow_dtree <- function(fit, columns, given) {
     seed = settings$seed,
     raise = settings$prune == "pessimistic" && isTRUE(settings$algorithm$raise)
   )
-  result <- call_fit_tree(
-    fit, imputed(rows$grow, settings$fills), pruning, given$threads
-  )
+  result <- call_fit_tree(fit, rows$grow, pruning, given$threads)
   best <- best_shrink(result$path, shrink)
   settings$shrink <- shrink[[best$column]]
   fit$settings <- settings

@@ -57,10 +57,7 @@ grow_dforest <- function(fit, columns, given) {
   ends <- pmin(starts[-1L], fit$settings$trees)
   parts <- cluster_map(
     given$cluster, Map(c, starts[seq_len(shares)], ends), grow_forest_part,
-    list(
-      plan = engine_plan(fit), data = imputed(data, fit$settings$fills),
-      threads = given$threads
-    )
+    list(plan = engine_plan(fit), data = data, threads = given$threads)
   )
   fit$trees <- do.call(c, lapply(parts, `[[`, "trees"))
   fit$importance <- rowSums(do.call(cbind, lapply(parts, `[[`, "importance")))

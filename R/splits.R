@@ -91,12 +91,18 @@ node_cases <- function(fit, data, node) {
   }
   count <- (if (node > 1) visits$share[here] else rep.int(1, length(row))) *
     (grown$counts[row] %||% 1)
-  grown <- imputed(grown, fit$settings$fills)
   list(
     data = grown, row = row, count = count, y = grown$y[row],
     weight = count * (grown$weights[row] %||% 1),
-    columns = take_columns(grown$columns, row)
+    columns = with_filled(take_columns(grown$columns, row), fit$settings$fills)
   )
+}
+
+with_filled <- function(columns, fills) {
+  for (j in seq_along(fills)) {
+    columns[[j]][is.na(columns[[j]])] <- fills[[j]]
+  }
+  columns
 }
 
 node_heading <- function(fit, at, node) {

@@ -53,43 +53,11 @@ class_multipliers <- function(fit) {
 #'
 #' @param data From [engine_data()].
 #' @noRd
-fill_values <- function(predictors, data) {
-  weights <- case_weights(data) %||% rep.int(1, data$rows)
-  fill <- function(x, levels) {
-    known <- which(is.finite(x))
-    if (length(known) == 0L) {
-      return(1)
-    }
-    x <- .subset(x, known)
-    if (!is.null(levels)) {
-      totals <- total_by_code(x, weights[known], length(levels))
-      return(as.double(which.max(signif(totals, 12L))))
-    }
-    mean <- sum(weights[known] / sum(weights[known]) * x)
-    as.double(min(max(mean, min(x)), max(x)))
-  }
-  vapply(
-    seq_along(data$columns),
-    function(j) fill(bare_values(data$columns[[j]]), predictors$levels[[j]]), 0
-  )
-}
-
 with_fills <- function(fit, data) {
   if (fit$settings$missing == "impute") {
-    fit$settings$fills <- fill_values(fit$schema$predictors, data)
+    fit$settings$fills <- call_find_fills(fit, data)
   }
   fit
-}
-
-# Only growth needs this: a fitted split sends missing values the fill's way.
-imputed <- function(data, fills) {
-  for (j in seq_along(fills)) {
-    x <- bare_values(data$columns[[j]])
-    if (anyNA(x)) {
-      data$columns[[j]] <- replace(x, is.na(x), fills[[j]])
-    }
-  }
-  data
 }
 
 #' Divides the training rows into those to grow on and those to validate on

@@ -11,7 +11,7 @@
   apply(class_impurity) apply(held_out_counts) apply(pruning_path) \
   apply(prune_tree) apply(fit_forest) apply(out_of_bag) apply(fit_boost) \
   apply(sum_trees) apply(find_leaves) apply(route_rows) \
-  apply(decide_classes) apply(shap_sums)
+  apply(decide_classes) apply(shap_sums) apply(find_fills)
 // clang-format on
 
 #define DECLARE_ENTRY(name) SEXP name(Worker *worker, SEXP arguments);

@@ -1,4 +1,5 @@
-// Grows one tree, with its cross-validation.
+// Grows one tree, and finds the fills and folds that it needs.
+#include "data/impute.h"
 #include "ensemble/crossval.h"
 #include "ensemble/draw.h"
 #include "glue/entries.h"
@@ -129,4 +130,15 @@ SEXP held_out_counts(Worker *worker, SEXP arguments) {
     }
   }
   return matrix;
+}
+
+SEXP find_fills(Worker *worker, SEXP arguments) {
+  SEXP data = field(arguments, "data");
+  const Frame *frame = read_frame(worker, field(arguments, "predictors"), data);
+  const Response response = read_response(
+      worker, data, (int)number_field(arguments, "classes", 0), frame->rows);
+  SEXP fills = PROTECT(Rf_allocVector(REALSXP, frame->width));
+  impute_find_fills(worker, frame, &response, REAL(fills));
+  UNPROTECT(1);
+  return fills;
 }

@@ -1,5 +1,7 @@
 #include "glue/plan.h"
 
+#include "data/impute.h"
+
 // In the order of `algorithms` in R/algorithms.R.
 static const Rule *const RULES[] = {&RULE_CART, &RULE_C45, &RULE_ID3,
                                     &RULE_CHAID};
@@ -42,6 +44,9 @@ static Problem read_problem(Worker *worker, SEXP list, SEXP data,
                 flag_field(options, "exhaustive"),
                 flag_field(list, "likelihood_ratio")}};
   const double bins = number_field(list, "bins", INFINITY);
+  if (problem.fills != NULL) {
+    frame = impute_frame(worker, frame, problem.fills);
+  }
   Codes *codes = NEW(worker, Codes, 1);
   *codes = codes_make(worker, frame, &problem.response,
                       bins > MOST_BINS ? 0 : (int)bins, rule->tests);

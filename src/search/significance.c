@@ -4,6 +4,16 @@
 
 #include <Rmath.h>
 
+// Merging two classes' groups makes most of the tests, on one degree of
+// freedom, where the tail is a normal one and far cheaper.
+static double log_chi_square_tail(double statistic, double freedom) {
+  if (freedom > 1 || statistic > 1000) {
+    return pchisq(statistic, freedom, 0, 1);
+  }
+  const double root = sqrt(statistic / 2);
+  return root < 0.5 ? log1p(-erf(root)) : log(erfc(root));
+}
+
 static Test chi_square(const Search *search, const double *const *groups,
                        size_t count, const double *whole) {
   const bool likelihood_ratio = search->problem->chaid.likelihood_ratio;
@@ -29,7 +39,7 @@ static Test chi_square(const Search *search, const double *const *groups,
   if (freedom < 1 || statistic <= 0) {
     return (Test){0, 0};
   }
-  return (Test){statistic, pchisq(statistic, freedom, 0, 1)};
+  return (Test){statistic, log_chi_square_tail(statistic, freedom)};
 }
 
 static Test f_test(const Search *search, const double *const *groups,
