@@ -6,7 +6,7 @@ export LANG=C.UTF-8
 export MAKEFLAGS=--silent
 
 # The tests of code that is all R, which a different C build cannot affect.
-r_only='^(adapter|caret|chart|code|export|mlr3|parsnip|plot|readers|sql)'
+r_only='^(adapter|chart|code|export|palette|plot|readers|remote|sql)'
 
 install_tools() {
   tools/apt-install r-base-dev r-recommended r-cran-testthat r-cran-knitr \
