@@ -92,6 +92,7 @@ engine_plan <- function(fit) {
       path = if (!is.null(path)) {
         match(check_choice(path, search_paths, "dtree.search"), search_paths)
       },
+      charges_levels = !inherits(fit, "dtree"),
       draws_again = inherits(fit, "dtree"), newton = inherits(fit, "dboost")
     ),
     # The engine reads the first of two elements with the same name.

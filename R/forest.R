@@ -5,6 +5,10 @@
 #' forest averages their predictions or class probabilities. With `max_features
 #' = Inf` this is bagging.
 #'
+#' A factor is split into the best two sets of its levels. One with many levels
+#' gains much by chance, so when predictors compete at a node, each level beyond
+#' five costs it one row's share of the impurity that its split leaves.
+#'
 #' The rows that a tree did not draw are *out of bag*. [fitted()] predicts each
 #' training row from just those trees, and [plot()][plot.dforest] shows how that
 #' error falls as trees are added.

@@ -109,6 +109,10 @@ sample of the rows and trying a random few predictors at each node. The
 forest averages their predictions or class probabilities. With \code{max_features = Inf} this is bagging.
 }
 \details{
+A factor is split into the best two sets of its levels. One with many levels
+gains much by chance, so when predictors compete at a node, each level beyond
+five costs it one row's share of the impurity that its split leaves.
+
 The rows that a tree did not draw are \emph{out of bag}. \code{\link[=fitted]{fitted()}} predicts each
 training row from just those trees, and \link[=plot.dforest]{plot()} shows how that
 error falls as trees are added.

@@ -32,6 +32,7 @@ typedef struct {
   const int *linear;   // by predictor: may it join a linear split; or NULL
   const double *fills; // by predictor, under MISSING_IMPUTE
   bool needs_split_info;
+  bool charges_levels; // whether a factor pays for its choice of subsets
   ChaidOptions chaid;
 } Problem;
 
@@ -105,7 +106,7 @@ typedef struct {
   Verdict verdict;
   int branches;
   double gain;
-  double penalty;    // what C4.5 took off the gain
+  double penalty;    // what came off the gain for a wide choice of splits
   double split_info; // times weight
   size_t cuts_tried;
   size_t cases_sorted;

@@ -13,6 +13,9 @@
 
 enum { POWER_ITERATIONS = 12, MOST_SWEEPS = 8 };
 
+// By chance alone, a number's best cut gains about as much as this many levels.
+enum { FREE_LEVELS = 5 };
+
 typedef struct {
   const Search *search;
   Categories categories;
@@ -52,10 +55,12 @@ static void divide_in_order(Worker *worker, Division *division, Ranked *order) {
   cuts_release(worker, &cuts);
 }
 
+// In boosting, by the value that each level would get as a leaf.
 static void divide_by_mean(Worker *worker, Division *division, Ranked *order) {
+  const double l2 = division->search->problem->objective.l2;
   for (uint32_t i = 0; i < division->categories.count; i++) {
     const double *stats = stats_of(division, i);
-    order[i] = (Ranked){stats[SUM] / stats[WEIGHT], i};
+    order[i] = (Ranked){stats[SUM] / (stats[WEIGHT] + l2), i};
   }
   divide_in_order(worker, division, order);
 }
@@ -265,6 +270,22 @@ static void divide(Worker *worker, Division *division) {
   release(worker, order);
 }
 
+// Each further level gains about one row's noise by chance, so a factor of many
+// would crowd out the other predictors.
+static double charge_for_levels(const Division *division) {
+  const Search *search = division->search;
+  const Objective *objective = &search->problem->objective;
+  const size_t count = division->categories.count;
+  if (!search->problem->charges_levels || count <= FREE_LEVELS ||
+      division->gain <= 0) {
+    return 0;
+  }
+  const double directions = objective->by_class ? objective->classes - 1 : 1;
+  const double noise = larger(search->impurity - division->gain, 0) /
+                       (double)search->cases.size / directions;
+  return smaller((double)(count - FREE_LEVELS) * noise, division->gain);
+}
+
 void subset_propose(Worker *worker, const Search *search, int variable,
                     double floor, Proposal *proposal) {
   Division division = {.search = search,
@@ -276,10 +297,13 @@ void subset_propose(Worker *worker, const Search *search, int variable,
   if (categories->count > 1) {
     divide(worker, &division);
   }
+  const double penalty = charge_for_levels(&division);
+  division.gain -= penalty;
   proposal->verdict = VERDICT_ABSENT;
   if (division.gain > -INFINITY && division.gain >= floor - search->tolerance) {
     categories_propose(worker, categories, division.side, 2, proposal);
     proposal->gain = division.gain;
+    proposal->penalty = penalty;
     if (search->problem->needs_split_info) {
       double first = 0;
       for (size_t i = 0; i < categories->count; i++) {

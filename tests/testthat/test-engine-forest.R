@@ -107,3 +107,22 @@ test_that("a forest predicts better than one tree", {
     error(fit_forest(data, trees = 50, seed = 1)), 0.9 * error(engine_fit(data))
   )
 })
+
+test_that("in an ensemble, many levels of noise do not crowd out a signal", {
+  withr::local_seed(1)
+  x <- data.frame(signal = runif(400), noise = factor(sample(60, 400, TRUE)))
+  root <- function(y, learner, ...) {
+    fit <- learner(x, y, max_depth = 1, ...)
+    tree_splits(model_tree(fit))$variable
+  }
+  weak <- x$signal + rnorm(400)
+  by_level <- weak + rnorm(60)[x$noise]
+  expect_equal(root(weak, dtree, prune = "none"), 2)
+  for (case in list(list(weak, 1), list(by_level, 2))) {
+    expect_equal(root(case[[1]], dboost, trees = 1), case[[2]])
+    expect_equal(
+      root(case[[1]], dforest, trees = 1, replace = FALSE, max_features = 2),
+      case[[2]]
+    )
+  }
+})
