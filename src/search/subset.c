@@ -282,7 +282,7 @@ static double charge_for_levels(const Division *division) {
   }
   const double directions = objective->by_class ? objective->classes - 1 : 1;
   const double noise = larger(search->impurity - division->gain, 0) /
-                       (double)search->cases.size / directions;
+                       search_count(search, search->total) / directions;
   return smaller((double)(count - FREE_LEVELS) * noise, division->gain);
 }
 
