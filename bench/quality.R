@@ -43,7 +43,6 @@ quality_table <- function(sets, section, loss, target) {
   }, numeric(length(learners))))
   best <- 1 + which.min(apply(losses, 2, geometric_mean)[-1])
   ratios <- losses[, 1] / losses[, best]
-  overall <- geometric_mean(ratios)
   table <- data.frame(
     names(sets), count_text(vapply(sets, function(data) nrow(data$x), 0)),
     matrix(three_digits(losses), nrow(losses)), sprintf("%.3f", ratios)
@@ -52,10 +51,17 @@ quality_table <- function(sets, section, loss, target) {
     "Data", "Rows", paste(names(learners), loss),
     paste("Ratio to", names(learners)[best])
   )
-  c(markdown_table(table), "", sprintf(
-    "Geometric mean over %d data sets: **%.3f** (target %s).", length(sets),
-    overall, format_target(target, overall <= target, "at most ")
-  ), "")
+  lines <- c(markdown_table(table), "", verdict(ratios, target), "")
+  list(lines = lines, ratios = ratios)
+}
+
+verdict <- function(ratios, target, which = "") {
+  overall <- geometric_mean(ratios)
+  sprintf(
+    "Geometric mean over %s%d data sets: **%.3f** (target %s).", which,
+    length(ratios), overall,
+    format_target(target, overall <= target, "at most ")
+  )
 }
 
 for (name in chosen_sections(names(sections))) {
@@ -63,9 +69,14 @@ for (name in chosen_sections(names(sections))) {
   sets <- all_public_sets(section$rows)
   classes <- vapply(sets, function(data) is.factor(data$y), logical(1))
   packages <- names(Filter(is.function, section))
+  targets <- section$targets
+  first <- quality_table(sets[classes], section, section$loss, targets[1])
+  second <- quality_table(sets[!classes], section, "MSE", targets[2])
   lines <- c(
-    quality_table(sets[classes], section, section$loss, section$targets[1]),
-    quality_table(sets[!classes], section, "MSE", section$targets[2]),
+    first$lines, second$lines,
+    if (targets[1] == targets[2]) {
+      c(verdict(c(first$ratios, second$ratios), targets[1], "all "), "")
+    },
     paste0("Software: ", versions_text(packages), ".")
   )
   writeLines(lines)

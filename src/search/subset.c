@@ -55,12 +55,10 @@ static void divide_in_order(Worker *worker, Division *division, Ranked *order) {
   cuts_release(worker, &cuts);
 }
 
-// In boosting, by the value that each level would get as a leaf.
 static void divide_by_mean(Worker *worker, Division *division, Ranked *order) {
-  const double l2 = division->search->problem->objective.l2;
   for (uint32_t i = 0; i < division->categories.count; i++) {
     const double *stats = stats_of(division, i);
-    order[i] = (Ranked){stats[SUM] / (stats[WEIGHT] + l2), i};
+    order[i] = (Ranked){stats[SUM] / stats[WEIGHT], i};
   }
   divide_in_order(worker, division, order);
 }
