@@ -34,7 +34,7 @@ watch_calls(asNamespace("dtree"))
 set.seed(1)
 n <- 200
 x <- data.frame(
-  a = runif(n), b = rpois(n, 3), c = factor(sample(letters[1:5], n, TRUE)),
+  a = runif(n), b = rpois(n, 3), c = sample(letters[1:5], n, TRUE),
   d = ordered(sample(4, n, TRUE))
 )
 number <- 4 * x$a + x$b + (x$c %in% c("a", "d")) + rnorm(n)
@@ -51,7 +51,7 @@ models <- list(
   list(dtree, number, criterion = "mae", max_leaves = 8, weights = runif(n)),
   list(dtree, number, monotone = c(a = 1), bins = 16, missing = "fractional"),
   list(dtree, number > 5, algorithm = dt_cart(TRUE), metric = "auc"),
-  list(dforest, class, trees = 2),
+  list(dforest, class, trees = 2, missing = "impute"),
   list(dboost, class, trees = 1),
   list(dboost, number, trees = 2, loss = "absolute", sample_size = 0.8)
 )
