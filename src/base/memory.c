@@ -13,7 +13,7 @@ static const size_t SLAB_BYTES = (size_t)1 << 18;
 // than the work done on them.
 static const size_t SPARE_LIMIT = (size_t)48 << 20;
 
-static void prefer_huge_pages(char *memory, size_t bytes) {
+void memory_prefer_huge_pages(char *memory, size_t bytes) {
 #ifdef MADV_HUGEPAGE
   const size_t huge_page = (size_t)2 << 20;
   const size_t lead = (huge_page - (uintptr_t)memory % huge_page) % huge_page;
@@ -38,7 +38,7 @@ static Block *take_from_system(Worker *worker, size_t bytes) {
   if (origin == NULL) {
     worker_fail(worker, STATUS_NO_MEMORY);
   }
-  prefer_huge_pages(origin, bytes);
+  memory_prefer_huge_pages(origin, bytes);
   Block *block =
       (Block *)(origin + CACHE_LINE - (uintptr_t)origin % CACHE_LINE);
   lock(&context->memory_lock);

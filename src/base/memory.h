@@ -31,6 +31,9 @@ Block *memory_take_fresh(Worker *worker, size_t bytes, int size_class);
 void memory_give_back_large(Worker *worker, Block *block);
 void memory_release_all(Context *context);
 
+// A hint for memory that is yet to be written.
+void memory_prefer_huge_pages(char *memory, size_t bytes);
+
 // Aligned to a cache line, and not cleared.
 INLINE void *allocate(Worker *worker, size_t count, size_t size) {
   size_t bytes = 0;

@@ -1,14 +1,34 @@
 // Sends new rows through a model.
 #include "model/predict.h"
 
+#include "base/parallel.h"
 #include "glue/entries.h"
 #include "glue/trees.h"
 #include "model/route.h"
 
+enum { ROWS_PER_CHUNK = 1 << 18 };
+
 typedef struct {
   const Model *model;
+  const double *base; // by column, or NULL for zeros
   double *sums;
 } Summing;
+
+// Threads share this, since a first write to a page costs more than a walk.
+static void start_sums(Worker *worker, size_t chunk, void *data) {
+  const Summing *job = data;
+  const Model *model = job->model;
+  const size_t rows = model->mould.frame->rows;
+  const size_t end = min_size((chunk + 1) * ROWS_PER_CHUNK, rows);
+  for (size_t k = 0; k < model->groups * (size_t)model->mould.width; k++) {
+    const double base = job->base == NULL ? 0 : job->base[k];
+    double *sums = job->sums + k * rows;
+    SIMD for (size_t row = chunk * ROWS_PER_CHUNK; row < end; row++) {
+      sums[row] = base;
+    }
+    worker_tick(worker, ROWS_PER_CHUNK / 4);
+  }
+}
 
 static void add_batch(Worker *worker, Tree *const *trees, size_t count,
                       size_t first, void *data) {
@@ -23,13 +43,11 @@ SEXP sum_trees(Worker *worker, SEXP arguments) {
   const size_t rows = model.mould.frame->rows;
   const size_t columns = model.groups * (size_t)model.mould.width;
   const double *base = doubles_field(worker, arguments, "base", columns);
-  SEXP matrix = PROTECT(zero_matrix(rows, columns));
-  Summing job = {&model, REAL(matrix)};
-  for (size_t column = 0; base != NULL && column < columns; column++) {
-    for (size_t row = 0; row < rows; row++) {
-      job.sums[column * rows + row] = base[column];
-    }
-  }
+  SEXP matrix = PROTECT(Rf_allocMatrix(REALSXP, (int)rows, (int)columns));
+  Summing job = {&model, base, REAL(matrix)};
+  memory_prefer_huge_pages((char *)job.sums, rows * columns * sizeof(double));
+  parallel_for(worker, blocks_of(rows, ROWS_PER_CHUNK), rows * columns,
+               start_sums, &job);
   visit_trees(worker, &model, add_batch, &job);
   const double divisor = number_field(arguments, "divisor", 1);
   for (size_t at = 0; divisor != 1 && at < rows * columns; at++) {

@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "glue/entries.h"
 
-enum { BATCH_NODES = 1 << 18, BATCH_TREES = 512, BATCH_TREE_ROWS = 1 << 25 };
+enum { BATCH_NODES = 1 << 16, BATCH_TREES = 512, BATCH_TREE_ROWS = 1 << 25 };
 
 // In the order of FlatField.
 static const char *FIELD_NAMES[] = {

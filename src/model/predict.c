@@ -59,7 +59,7 @@ static void by_router(Worker *worker, const Prediction *job, const Tree *tree,
 static void by_walk(const Prediction *job, const Walk *walk, const Sheet *sheet,
                     double *sums) {
   const int width = walk->tree->width;
-  uint32_t ends[WALK_ROWS];
+  uint32_t ends[SHEET_ROWS];
   walk_rows(walk, sheet, ends);
   if (sums != NULL && !walk->has_dead_ends) {
     for (size_t i = 0; width == 1 && i < sheet->rows; i++) {
@@ -94,25 +94,25 @@ static void predict_block(Worker *worker, const Prediction *job, size_t start) {
     const size_t column =
         (job->first + t) % job->groups * (size_t)walk->tree->width;
     double *sums = job->sums == NULL ? NULL : job->sums + column * rows;
-    if (walk->steps != NULL && sheet.values == NULL) {
+    if (walk->steps != NULL && sheet.cells == NULL) {
       sheet = sheet_load(worker, &job->layout, start);
     }
     if (walk->steps == NULL || !walk_suits(walk, &sheet)) {
       by_router(worker, job, walk->tree, start,
-                min_size(start + WALK_ROWS, rows), sums);
+                min_size(start + SHEET_ROWS, rows), sums);
       continue;
     }
     by_walk(job, walk, &sheet, sums);
-    worker_tick(worker, WALK_ROWS * (size_t)(walk->depth + 1));
+    worker_tick(worker, SHEET_ROWS * (size_t)(walk->depth + 1));
   }
-  release(worker, sheet.values);
+  release(worker, sheet.cells);
 }
 
 static void predict_blocks(Worker *worker, size_t task, void *data) {
   const Prediction *job = data;
-  const size_t span = (size_t)WALK_ROWS * BLOCKS_PER_TASK;
+  const size_t span = (size_t)SHEET_ROWS * BLOCKS_PER_TASK;
   const size_t end = min_size((task + 1) * span, job->layout.rows.size);
-  for (size_t start = task * span; start < end; start += WALK_ROWS) {
+  for (size_t start = task * span; start < end; start += SHEET_ROWS) {
     predict_block(worker, job, start);
   }
 }
@@ -124,7 +124,7 @@ static void predict(Worker *worker, Prediction *job, const Frame *frame,
   parallel_for(worker, job->count, job->count * job->trees[0]->size * 8,
                compile_tree, job);
   parallel_for(worker,
-               blocks_of(rows->size, (size_t)WALK_ROWS * BLOCKS_PER_TASK),
+               blocks_of(rows->size, (size_t)SHEET_ROWS * BLOCKS_PER_TASK),
                rows->size * job->count * 8, predict_blocks, job);
   for (size_t t = 0; t < job->count; t++) {
     walk_release(worker, &job->walks[t]);

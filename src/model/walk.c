@@ -1,88 +1,7 @@
 #include "model/walk.h"
 
-#include <string.h>
-
-#include "model/route.h"
-
 // Rows in flight at once: enough to hide the latency of each one's loads.
 enum { LANES = 8, LATER_STRIDE = 3, MOST_LEVELS = 4096 };
-
-// Columns of a sheet are staggered, or they would share cache sets.
-enum { COLUMN_STRIDE = WALK_ROWS + 8 };
-
-Layout layout_make(Worker *worker, const Frame *frame, const Sample *rows,
-                   const Tree *const *trees, size_t count) {
-  Layout layout = {.frame = frame,
-                   .rows = *rows,
-                   .columns = 1,
-                   .variable = NEW(worker, int, frame->width + 1),
-                   .column = ZEROS(worker, int, frame->width)};
-  for (size_t t = 0; t < count; t++) {
-    for (size_t id = 0; id < trees[t]->size; id++) {
-      const Node *node = trees[t]->nodes[id];
-      const int variable = node->branches > 0 ? node->splits->variable : -1;
-      if (variable >= 0 && layout.column[variable] == 0) {
-        layout.variable[layout.columns] = variable;
-        layout.column[variable] = layout.columns++;
-      }
-    }
-  }
-  return layout;
-}
-
-void layout_release(Worker *worker, Layout *layout) {
-  release(worker, layout->variable);
-  release(worker, layout->column);
-}
-
-// Returns whether any value is missing.
-VECTORISED static bool copy_values(const double *from, size_t count,
-                                   double *to) {
-  Mask4 missing = {0};
-  size_t i = 0;
-  for (; i + 4 <= count; i += 4) {
-    const Double4 x = AT4(from + i);
-    __builtin_prefetch(from + i + WALK_ROWS);
-    missing |= (Mask4)(x != AT4(from + i));
-    AT4(to + i) = x;
-  }
-  for (; i < count; i++) {
-    missing[0] |= isnan(from[i]);
-    to[i] = from[i];
-  }
-  return (missing[0] | missing[1] | missing[2] | missing[3]) != 0;
-}
-
-static const double *gather(const Column *column, const uint32_t *rows,
-                            size_t count, double *to) {
-  const Column own = *column;
-  for (size_t i = 0; i < count; i++) {
-    to[i] = column_value(&own, rows[i]);
-  }
-  return to;
-}
-
-Sheet sheet_load(Worker *worker, const Layout *layout, size_t start) {
-  Sheet sheet = {
-      .start = start,
-      .rows = min_size(WALK_ROWS, layout->rows.size - start),
-      .values = NEW(worker, double, (size_t)layout->columns *COLUMN_STRIDE)};
-  // Dead ends read the blank column, and NaN is greater than no cut.
-  for (size_t i = 0; i < WALK_ROWS; i++) {
-    sheet.values[i] = NAN;
-  }
-  for (int at = 1; at < layout->columns; at++) {
-    double *to = sheet.values + (size_t)at * COLUMN_STRIDE;
-    const Column *column = &layout->frame->columns[layout->variable[at]];
-    const double *from =
-        layout->rows.rows == NULL
-            ? column_block(column, start, sheet.rows, to)
-            : gather(column, layout->rows.rows + start, sheet.rows, to);
-    sheet.has_missing |= copy_values(from, sheet.rows, to);
-    memset(to + sheet.rows, 0, (WALK_ROWS - sheet.rows) * sizeof(double));
-  }
-  return sheet;
-}
 
 static size_t compile_levels(Worker *worker, const Split *split, int levels,
                              Stack *seconds) {
@@ -92,7 +11,7 @@ static size_t compile_levels(Worker *worker, const Split *split, int levels,
   }
   uint64_t *words = seconds->items;
   for (int entry = 0; entry < split->entries; entry++) {
-    const size_t bit = first + (size_t)split->keys[entry];
+    const size_t bit = first + (size_t)split->keys[entry] - 1;
     words[bit / 64] ^= (uint64_t)(split->targets[entry] != split->missing)
                        << bit % 64;
   }
@@ -113,26 +32,28 @@ static bool compile_node(Worker *worker, Walk *walk, const Layout *layout,
     return false;
   }
   const Split *split = node->splits;
-  const int levels = split->kind == SPLIT_LEVELS
-                         ? layout->frame->columns[split->variable].levels
-                         : 0;
-  if (split->kind == SPLIT_CUT) {
-    step->cut = split->cut;
+  if (split->kind == SPLIT_LINEAR) {
+    return false;
+  }
+  const Column *column = &layout->frame->columns[split->variable];
+  if (split->kind == SPLIT_CUT && !column->nominal) {
+    step->cut = sheet_rank(split->cut);
     walk->flags[at] = split->missing == 1 ? STEP_MISSING_SECOND : 0;
-  } else if (levels > 0 && levels <= MOST_LEVELS && !walk->tree->fractional) {
-    step->first_bit = compile_levels(worker, split, levels, &walk->seconds);
+  } else if (split->kind == SPLIT_LEVELS && column->nominal &&
+             column->levels <= MOST_LEVELS && !walk->tree->fractional) {
+    step->first_bit =
+        compile_levels(worker, split, column->levels, &walk->seconds);
     walk->flags[at] = STEP_LEVELS;
     walk->has_levels = true;
   } else {
     return false;
   }
-  step->input = (uint32_t)layout->column[split->variable] * COLUMN_STRIDE;
+  step->input = (uint32_t)layout->column[split->variable] * SHEET_STRIDE;
   return true;
 }
 
 Walk walk_compile(Worker *worker, const Tree *tree, const Layout *layout) {
   Walk walk = {.tree = tree};
-
   walk.steps = NEW(worker, Step, tree->size);
   walk.flags = NEW(worker, uint8_t, tree->size);
   walk.nodes = NEW(worker, const Node *, tree->size);
@@ -165,10 +86,6 @@ Walk walk_compile(Worker *worker, const Tree *tree, const Layout *layout) {
     walk.usual_depth = walk.depth;
   }
   release(worker, step_of);
-  // So that no code, however wrong, reads past the end.
-  for (int bit = 0; walk.has_levels && bit <= MOST_LEVELS; bit += 64) {
-    PUSH(worker, &walk.seconds, uint64_t) = 0;
-  }
   return walk;
 }
 
@@ -181,27 +98,18 @@ void walk_release(Worker *worker, Walk *walk) {
 
 typedef enum { PLAIN, WITH_MISSING, WITH_LEVELS } Terrain;
 
-// A whole number below 2^32 is the low bits of its sum with 2^52. Unlike a
-// cast, this is defined for any x.
-INLINE uint32_t whole_or_zero(double x) {
-  const double shifted = larger(x, 0) + 0x1p52;
-  uint64_t bits = 0;
-  memcpy(&bits, &shifted, sizeof(bits));
-  return (uint32_t)bits;
-}
-
-INLINE size_t take_step(const Walk *walk, size_t at, const double *row,
+// A dead end reads the column that is all missing, and so stays where it is.
+INLINE size_t take_step(const Walk *walk, size_t at, const uint64_t *row,
                         Terrain terrain) {
   const Step *step = &walk->steps[at];
-  const double x = row[step->input];
+  const uint64_t x = row[step->input];
   size_t second = x > step->cut;
   if (terrain != PLAIN) {
-    second |= (size_t)(isnan(x) != 0) & walk->flags[at];
+    second |= (size_t)(x == 0) & walk->flags[at];
   }
   if (terrain == WITH_LEVELS) {
     const size_t by_level = walk->flags[at] / STEP_LEVELS;
-    const size_t level = min_size((size_t)whole_or_zero(x), MOST_LEVELS);
-    const size_t bit = (step->first_bit + level) & -by_level;
+    const size_t bit = (step->first_bit + x) & -by_level;
     const uint64_t word = ((const uint64_t *)walk->seconds.items)[bit / 64];
     second = (second & ~by_level) | (word >> bit % 64 & by_level);
   }
@@ -220,7 +128,7 @@ INLINE void advance(const Walk *walk, const Sheet *sheet,
     for (size_t lane = 0; lane < LANES; lane++) {
       at[lane] = active == NULL ? 0 : ends[active[first + lane]];
     }
-    const double *rows = sheet->values + (active == NULL ? first : 0);
+    const uint64_t *rows = sheet->cells + (active == NULL ? first : 0);
     for (int taken = 0; taken < stride; taken++) {
 #pragma GCC unroll 8
       for (size_t lane = 0; lane < LANES; lane++) {
@@ -243,7 +151,7 @@ INLINE void walk_terrain(const Walk *walk, const Sheet *sheet, uint32_t *ends,
   if (walk->usual_depth == walk->depth) {
     return;
   }
-  uint32_t active[WALK_ROWS + LANES];
+  uint32_t active[SHEET_ROWS + LANES];
   size_t count = 0;
   for (uint32_t row = 0; row < sheet->rows; row++) {
     active[count] = row;

@@ -5,14 +5,11 @@
 #ifndef DTREE_MODEL_WALK_H
 #define DTREE_MODEL_WALK_H
 
-#include "data/frame.h"
-#include "model/tree.h"
-
-enum { WALK_ROWS = 256 };
+#include "model/sheet.h"
 
 typedef struct {
   union {
-    double cut;
+    uint64_t cut;        // as a rank
     size_t first_bit;    // in Walk.seconds
     double number;       // a leaf's value, in a tree of width 1
     const double *value; // in a wider tree
@@ -28,32 +25,12 @@ typedef struct {
   Step *steps; // NULL: only the router will do
   uint8_t *flags;
   const Node **nodes; // by step
-  // A run of bits for each level set: does missing, or level v, take branch 1?
+  // A run of bits for each level set: does each level, and then a missing
+  // value, take branch 1?
   Stack seconds;
   int usual_depth, depth;
   bool has_levels, has_dead_ends;
 } Walk;
-
-// The columns that some trees use, for one block of rows, side by side.
-typedef struct {
-  const Frame *frame;
-  Sample rows;
-  int columns;
-  int *variable; // by column; column 0 is blank
-  int *column;   // by variable
-} Layout;
-
-typedef struct {
-  size_t start, rows; // among the layout's
-  double *values;
-  bool has_missing;
-} Sheet;
-
-Layout layout_make(Worker *worker, const Frame *frame, const Sample *rows,
-                   const Tree *const *trees, size_t count);
-void layout_release(Worker *worker, Layout *layout);
-
-Sheet sheet_load(Worker *worker, const Layout *layout, size_t start);
 
 Walk walk_compile(Worker *worker, const Tree *tree, const Layout *layout);
 void walk_release(Worker *worker, Walk *walk);

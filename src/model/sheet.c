@@ -1,0 +1,98 @@
+#include "model/sheet.h"
+
+#include <string.h>
+
+Layout layout_make(Worker *worker, const Frame *frame, const Sample *rows,
+                   const Tree *const *trees, size_t count) {
+  Layout layout = {.frame = frame,
+                   .rows = *rows,
+                   .columns = 1,
+                   .variable = NEW(worker, int, frame->width + 1),
+                   .column = ZEROS(worker, int, frame->width)};
+  for (size_t t = 0; t < count; t++) {
+    for (size_t id = 0; id < trees[t]->size && layout.columns <= frame->width;
+         id++) {
+      const Node *node = trees[t]->nodes[id];
+      const int variable = node->branches > 0 ? node->splits->variable : -1;
+      if (variable >= 0 && layout.column[variable] == 0) {
+        layout.variable[layout.columns] = variable;
+        layout.column[variable] = layout.columns++;
+      }
+    }
+  }
+  return layout;
+}
+
+void layout_release(Worker *worker, Layout *layout) {
+  release(worker, layout->variable);
+  release(worker, layout->column);
+}
+
+// Flips a negative number's bits, and a positive one's sign. Adding 0 first
+// makes the two zeros one.
+INLINE void rank_four(const double *values, uint64_t *ranks, Mask4 *known) {
+  const Double4 x = AT4(values) + 0.0;
+  const Mask4 is_number = x <= INFINITY;
+  *(Mask4 *)ranks = ((Mask4)x ^ ((x < 0) | INT64_MIN)) & is_number;
+  *known &= is_number;
+}
+
+uint64_t sheet_rank(double x) {
+  const double values[4] = {x};
+  uint64_t ranks[4];
+  Mask4 known = {0};
+  rank_four(values, ranks, &known);
+  return ranks[0];
+}
+
+// Of a whole sheet's rows. Returns whether any value is missing.
+VECTORISED static bool rank_values(const double *values, uint64_t *ranks) {
+  Mask4 known = {-1, -1, -1, -1};
+  for (size_t i = 0; i < SHEET_ROWS; i += 4) {
+    __builtin_prefetch(values + i + SHEET_ROWS);
+    rank_four(values + i, ranks + i, &known);
+  }
+  return (known[0] & known[1] & known[2] & known[3]) == 0;
+}
+
+static bool load_ranks(Column column, Sample rows, const Sheet *sheet,
+                       uint64_t *ranks) {
+  if (column.numbers != NULL && rows.rows == NULL &&
+      sheet->rows == SHEET_ROWS) {
+    return rank_values(column.numbers + sheet->start, ranks);
+  }
+  double values[SHEET_ROWS];
+  for (size_t i = 0; i < sheet->rows; i++) {
+    values[i] = column_value(&column, sample_row(&rows, sheet->start + i));
+  }
+  memset(values + sheet->rows, 0, (SHEET_ROWS - sheet->rows) * sizeof(double));
+  return rank_values(values, ranks);
+}
+
+static void load_levels(Column column, Sample rows, const Sheet *sheet,
+                        uint64_t *levels) {
+  const size_t count = sheet->rows;
+  const size_t start = sheet->start;
+  for (size_t i = 0; i < count; i++) {
+    levels[i] = column_level(&column, sample_row(&rows, start + i));
+  }
+  memset(levels + count, 0, (SHEET_ROWS - count) * sizeof(uint64_t));
+}
+
+Sheet sheet_load(Worker *worker, const Layout *layout, size_t start) {
+  Sheet sheet = {
+      .start = start,
+      .rows = min_size(SHEET_ROWS, layout->rows.size - start),
+      .cells = NEW(worker, uint64_t, SHEET_STRIDE * (size_t)layout->columns)};
+  memset(sheet.cells, 0, SHEET_ROWS * sizeof(uint64_t));
+  for (int at = 1; at < layout->columns; at++) {
+    uint64_t *cells = sheet.cells + (size_t)at * SHEET_STRIDE;
+    const Column *column = &layout->frame->columns[layout->variable[at]];
+    if (column->nominal) {
+      load_levels(*column, layout->rows, &sheet, cells);
+    } else {
+      sheet.has_missing |= load_ranks(*column, layout->rows, &sheet, cells);
+    }
+  }
+  return sheet;
+}
