@@ -62,12 +62,16 @@ static void by_walk(const Prediction *job, const Walk *walk, const Sheet *sheet,
   uint32_t ends[SHEET_ROWS];
   walk_rows(walk, sheet, ends);
   if (sums != NULL && !walk->has_dead_ends) {
-    for (size_t i = 0; width == 1 && i < sheet->rows; i++) {
-      sums[sheet->start + i] += walk->steps[ends[i]].number;
+    const Operand *operands = walk->operands;
+    double *own = sums + sheet->start;
+    const size_t singles = width == 1 ? sheet->rows : 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < singles; i++) {
+      own[i] += operands[ends[i]].number;
     }
     for (size_t i = 0; width > 1 && i < sheet->rows; i++) {
-      add_value(job, sums, sheet->start + i, walk->steps[ends[i]].value, width,
-                1);
+      add_value(job, sums, sheet->start + i, walk->operands[ends[i]].value,
+                width, 1);
     }
     return;
   }

@@ -23,9 +23,11 @@ static bool compile_node(Worker *worker, Walk *walk, const Layout *layout,
                          size_t at) {
   const Node *node = walk->nodes[at];
   Step *step = &walk->steps[at];
-  *step = (Step){.value = node->value, .next = (uint32_t)at};
+  Operand *operand = &walk->operands[at];
+  *step = (Step){.next = (uint32_t)at};
+  *operand = (Operand){.value = node->value};
   if (walk->tree->width == 1) {
-    step->number = node->value[0];
+    operand->number = node->value[0];
   }
   walk->flags[at] = 0;
   if (node->branches != 2 || node->surrogates > 0) {
@@ -37,11 +39,11 @@ static bool compile_node(Worker *worker, Walk *walk, const Layout *layout,
   }
   const Column *column = &layout->frame->columns[split->variable];
   if (split->kind == SPLIT_CUT && !column->nominal) {
-    step->cut = sheet_rank(split->cut);
+    operand->cut = sheet_rank(split->cut);
     walk->flags[at] = split->missing == 1 ? STEP_MISSING_SECOND : 0;
   } else if (split->kind == SPLIT_LEVELS && column->nominal &&
              column->levels <= MOST_LEVELS && !walk->tree->fractional) {
-    step->first_bit =
+    operand->first_bit =
         compile_levels(worker, split, column->levels, &walk->seconds);
     walk->flags[at] = STEP_LEVELS;
     walk->has_levels = true;
@@ -55,6 +57,7 @@ static bool compile_node(Worker *worker, Walk *walk, const Layout *layout,
 Walk walk_compile(Worker *worker, const Tree *tree, const Layout *layout) {
   Walk walk = {.tree = tree};
   walk.steps = NEW(worker, Step, tree->size);
+  walk.operands = NEW(worker, Operand, tree->size);
   walk.flags = NEW(worker, uint8_t, tree->size);
   walk.nodes = NEW(worker, const Node *, tree->size);
   uint32_t *step_of = ZEROS(worker, uint32_t, tree->size);
@@ -91,6 +94,7 @@ Walk walk_compile(Worker *worker, const Tree *tree, const Layout *layout) {
 
 void walk_release(Worker *worker, Walk *walk) {
   release(worker, walk->steps);
+  release(worker, walk->operands);
   release(worker, walk->flags);
   release(worker, walk->seconds.items);
   release(worker, (void *)walk->nodes);
@@ -99,21 +103,21 @@ void walk_release(Worker *worker, Walk *walk) {
 typedef enum { PLAIN, WITH_MISSING, WITH_LEVELS } Terrain;
 
 // A dead end reads the column that is all missing, and so stays where it is.
-INLINE size_t take_step(const Walk *walk, size_t at, const uint64_t *row,
-                        Terrain terrain) {
-  const Step *step = &walk->steps[at];
-  const uint64_t x = row[step->input];
-  size_t second = x > step->cut;
+INLINE size_t take_step(const Walk *walk, size_t at, const uint64_t *rows,
+                        size_t row, Terrain terrain) {
+  const Step step = walk->steps[at];
+  const uint64_t x = (rows + step.input)[row];
+  size_t second = x > walk->operands[at].cut;
   if (terrain != PLAIN) {
     second |= (size_t)(x == 0) & walk->flags[at];
   }
   if (terrain == WITH_LEVELS) {
     const size_t by_level = walk->flags[at] / STEP_LEVELS;
-    const size_t bit = (step->first_bit + x) & -by_level;
+    const size_t bit = (walk->operands[at].first_bit + x) & -by_level;
     const uint64_t word = ((const uint64_t *)walk->seconds.items)[bit / 64];
     second = (second & ~by_level) | (word >> bit % 64 & by_level);
   }
-  return step->next + second;
+  return step.next + second;
 }
 
 // Takes `stride` steps with each of the `count` rows in `active`, or with the
@@ -122,18 +126,20 @@ INLINE void advance(const Walk *walk, const Sheet *sheet,
                     const uint32_t *active, size_t count, int stride,
                     uint32_t *ends, Terrain terrain) {
   const Walk own = *walk;
-  for (size_t first = 0; first < count; first += LANES) {
+  const uint64_t *rows = sheet->cells;
+  for (size_t first = 0; first < count;
+       first += LANES, rows += active == NULL ? LANES : 0) {
     size_t at[LANES];
 #pragma GCC unroll 8
     for (size_t lane = 0; lane < LANES; lane++) {
       at[lane] = active == NULL ? 0 : ends[active[first + lane]];
     }
-    const uint64_t *rows = sheet->cells + (active == NULL ? first : 0);
+
     for (int taken = 0; taken < stride; taken++) {
 #pragma GCC unroll 8
       for (size_t lane = 0; lane < LANES; lane++) {
         const size_t row = active == NULL ? lane : active[first + lane];
-        at[lane] = take_step(&own, at[lane], rows + row, terrain);
+        at[lane] = take_step(&own, at[lane], rows, row, terrain);
       }
     }
 #pragma GCC unroll 8

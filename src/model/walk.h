@@ -7,15 +7,16 @@
 
 #include "model/sheet.h"
 
+typedef union {
+  uint64_t cut;        // as a rank
+  size_t first_bit;    // in Walk.seconds
+  double number;       // a leaf's value, in a tree of width 1
+  const double *value; // in a wider tree
+} Operand;
+
 typedef struct {
-  union {
-    uint64_t cut;        // as a rank
-    size_t first_bit;    // in Walk.seconds
-    double number;       // a leaf's value, in a tree of width 1
-    const double *value; // in a wider tree
-  };
-  uint32_t next;  // the first child, or itself at a dead end
   uint32_t input; // where its column starts in a Sheet
+  uint32_t next;  // the first child, or itself at a dead end
 } Step;
 
 typedef enum { STEP_MISSING_SECOND = 1, STEP_LEVELS = 2 } StepFlag;
@@ -23,8 +24,10 @@ typedef enum { STEP_MISSING_SECOND = 1, STEP_LEVELS = 2 } StepFlag;
 typedef struct {
   const Tree *tree;
   Step *steps; // NULL: only the router will do
+               // By step.
+  Operand *operands;
   uint8_t *flags;
-  const Node **nodes; // by step
+  const Node **nodes;
   // A run of bits for each level set: does each level, and then a missing
   // value, take branch 1?
   Stack seconds;
