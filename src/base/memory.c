@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #endif
 
+static const size_t HUGE_PAGE = (size_t)2 << 20;
 static const size_t SLAB_BYTES = (size_t)1 << 18;
 
 // Freed large blocks are kept up to this total, since fresh pages cost more
@@ -15,10 +16,9 @@ static const size_t SPARE_LIMIT = (size_t)48 << 20;
 
 void memory_prefer_huge_pages(char *memory, size_t bytes) {
 #ifdef MADV_HUGEPAGE
-  const size_t huge_page = (size_t)2 << 20;
-  const size_t lead = (huge_page - (uintptr_t)memory % huge_page) % huge_page;
-  if (bytes >= lead + huge_page) {
-    madvise(memory + lead, (bytes - lead) / huge_page * huge_page,
+  const size_t lead = (HUGE_PAGE - (uintptr_t)memory % HUGE_PAGE) % HUGE_PAGE;
+  if (bytes >= lead + HUGE_PAGE) {
+    madvise(memory + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE,
             MADV_HUGEPAGE);
   }
 #else
@@ -34,13 +34,13 @@ static Block *take_from_system(Worker *worker, size_t bytes) {
   const bool allowed = context->held_bytes + bytes <= context->memory_limit;
   context->held_bytes += bytes;
   unlock(&context->memory_lock);
-  char *origin = allowed ? malloc(bytes + CACHE_LINE) : NULL;
+  const size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+  char *origin = allowed ? malloc(bytes + alignment) : NULL;
   if (origin == NULL) {
     worker_fail(worker, STATUS_NO_MEMORY);
   }
-  memory_prefer_huge_pages(origin, bytes);
-  Block *block =
-      (Block *)(origin + CACHE_LINE - (uintptr_t)origin % CACHE_LINE);
+  Block *block = (Block *)(origin + alignment - (uintptr_t)origin % alignment);
+  memory_prefer_huge_pages((char *)block, bytes);
   lock(&context->memory_lock);
   *block = (Block){.origin = origin, .bytes = bytes, .next = context->blocks};
   if (block->next != NULL) {

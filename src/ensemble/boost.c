@@ -149,10 +149,10 @@ Boosted boost_grow(Worker *worker, const Boosting *boosting, Harvest harvest) {
     }
     result.validation_loss[number] = loss;
     for (size_t output = 0; output < outputs; output++) {
-      tree_add_gains(round.trees[output], importance);
-      harvest.take(worker, number * outputs + output, round.trees[output],
-                   harvest.data);
-      tree_release(worker, round.trees[output]);
+      Member member = member_of(worker, round.trees[output], frame->width);
+      stats_add(importance, member.gains, (size_t)frame->width);
+      harvest.take(worker, number * outputs + output, &member, harvest.data);
+      member_release(worker, &member);
     }
     if (!(loss >= least * (1 - LEAST_GAIN))) {
       least = loss;

@@ -2,8 +2,10 @@
 #ifndef DTREE_ENSEMBLE_BOOST_H
 #define DTREE_ENSEMBLE_BOOST_H
 
-#include "ensemble/forest.h"
+#include "ensemble/draw.h"
 #include "ensemble/loss.h"
+#include "ensemble/member.h"
+#include "grow/plan.h"
 
 typedef struct {
   const Plan *plan; // its response is replaced by each round's steps

@@ -6,7 +6,7 @@
 
 // A batch has at least this many trees for each thread, so that little time is
 // lost waiting for the last, and more if they are small.
-enum { LEAST_BATCH = 4, MOST_BATCH = 64, ROWS_PER_BATCH = 1 << 19 };
+enum { LEAST_BATCH = 4, MOST_BATCH = 64, ROWS_PER_BATCH = 1 << 21 };
 enum { ROWS_PER_BLOCK = 4096 };
 
 static Random bag_stream(Random random, size_t tree) {
@@ -18,7 +18,7 @@ typedef struct {
   const Bagging *bagging;
   Random random;
   size_t first;
-  Tree **trees;
+  Member *members;
 } Batch;
 
 static void grow_member(Worker *worker, size_t place, void *data) {
@@ -26,9 +26,11 @@ static void grow_member(Worker *worker, size_t place, void *data) {
   const size_t index = batch->first + place;
   Sample bag =
       bagging_sample(worker, batch->bagging, bag_stream(batch->random, index));
-  batch->trees[place] = grow_tree(worker, batch->plan, &bag,
-                                  random_stream(batch->random, 2 * index + 1));
+  Tree *tree = grow_tree(worker, batch->plan, &bag,
+                         random_stream(batch->random, 2 * index + 1));
   sample_release(worker, &bag);
+  batch->members[place] =
+      member_of(worker, tree, batch->plan->problem.codes->frame->width);
 }
 
 void forest_grow(Worker *worker, const Plan *plan, const Bagging *bagging,
@@ -37,18 +39,18 @@ void forest_grow(Worker *worker, const Plan *plan, const Bagging *bagging,
       (size_t)worker->context->threads *
       min_size(max_size(ROWS_PER_BATCH / bagging->rows, LEAST_BATCH),
                MOST_BATCH);
-  Batch batch = {plan, bagging, random, first, NEW(worker, Tree *, most)};
+  Batch batch = {plan, bagging, random, first, NEW(worker, Member, most)};
   for (; batch.first < first + count; batch.first += most) {
     const size_t size = min_size(most, first + count - batch.first);
     parallel_for(worker, size, 32 * size * bagging->rows * plan->max_features,
                  grow_member, &batch);
     for (size_t place = 0; place < size; place++) {
-      harvest.take(worker, batch.first + place, batch.trees[place],
+      harvest.take(worker, batch.first + place, &batch.members[place],
                    harvest.data);
-      tree_release(worker, batch.trees[place]);
+      member_release(worker, &batch.members[place]);
     }
   }
-  release(worker, (void *)batch.trees);
+  release(worker, batch.members);
 }
 
 void out_of_bag_begin(Worker *worker, OutOfBag *out, int width) {

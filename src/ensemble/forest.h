@@ -4,13 +4,8 @@
 #define DTREE_ENSEMBLE_FOREST_H
 
 #include "ensemble/draw.h"
+#include "ensemble/member.h"
 #include "grow/plan.h"
-
-// Takes each tree of an ensemble in turn, on the calling thread.
-typedef struct {
-  void (*take)(Worker *worker, size_t index, const Tree *tree, void *data);
-  void *data;
-} Harvest;
 
 void forest_grow(Worker *worker, const Plan *plan, const Bagging *bagging,
                  Random random, size_t first, size_t count, Harvest harvest);

@@ -1,5 +1,6 @@
 // Grows forests and boosted models.
 #include "ensemble/boost.h"
+#include "ensemble/forest.h"
 #include "glue/entries.h"
 #include "glue/plan.h"
 #include "glue/trees.h"
@@ -19,15 +20,15 @@ typedef struct {
   size_t width, block;
 } Store;
 
-static void store_tree(Worker *worker, size_t index, const Tree *tree,
+static void store_tree(Worker *worker, size_t index, const Member *member,
                        void *data) {
   (void)worker;
   const Store *store = data;
   const size_t place = index - store->first;
-  SET_VECTOR_ELT(store->trees, (R_xlen_t)place, write_tree(tree, true));
+  SET_VECTOR_ELT(store->trees, (R_xlen_t)place, write_member(member));
   if (store->importance != NULL) {
-    tree_add_gains(tree,
-                   store->importance + place / store->block * store->width);
+    stats_add(store->importance + place / store->block * store->width,
+              member->gains, store->width);
   }
 }
 

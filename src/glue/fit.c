@@ -100,7 +100,7 @@ SEXP fit_tree(Worker *worker, SEXP arguments) {
   const char *names[] = {"grown", "leaves", "path", "raised", ""};
   SEXP fit = PROTECT(Rf_mkNamed(VECSXP, names));
   Tree *tree = grow_and_place(worker, plan, random, fit);
-  SET_VECTOR_ELT(fit, FIT_GROWN, write_tree(tree, false));
+  SET_VECTOR_ELT(fit, FIT_GROWN, write_tree(tree));
   if (folds > 1) {
     SET_VECTOR_ELT(fit, FIT_PATH,
                    validated_path(worker, &plan, tree, pruning, random));
@@ -108,7 +108,7 @@ SEXP fit_tree(Worker *worker, SEXP arguments) {
   if (number_field(pruning, "raise", 0) != 0) {
     prune_with_raising(worker, tree, read_pessimism(pruning), frame,
                        &problem->response);
-    SET_VECTOR_ELT(fit, FIT_RAISED, write_tree(tree, false));
+    SET_VECTOR_ELT(fit, FIT_RAISED, write_tree(tree));
   }
   UNPROTECT(1);
   return fit;

@@ -35,7 +35,7 @@ static SEXP write_stump(Worker *worker, const Plan *plan, const Search *search,
   if (plan->rule->finish != NULL) {
     plan->rule->finish(worker, &plan->problem, all, stump);
   }
-  SEXP written = write_tree(stump, false);
+  SEXP written = write_tree(stump);
   release(worker, zeros);
   tree_release(worker, stump);
   return written;

@@ -92,5 +92,5 @@ SEXP prune_tree(Worker *worker, SEXP arguments) {
     Node *node = tree->nodes[id];
     node->value = values + (size_t)node->origin * (size_t)tree->width;
   }
-  return write_tree(tree, false);
+  return write_tree(tree);
 }

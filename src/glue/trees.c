@@ -1,5 +1,7 @@
 #include "glue/trees.h"
 
+#include <string.h>
+
 #include "base/parallel.h"
 #include "glue/entries.h"
 
@@ -13,26 +15,47 @@ static const char *FIELD_NAMES[] = {
     "cut",       "low",        "high",     "unknown", "gain",
     "statistic", "adjusted",   "keys",     "fills",   ""};
 
-SEXP write_tree(const Tree *tree, bool compact) {
-  Flat flat = flat_measure(tree, compact);
+// Points `flat` at the new vectors. A compact tree has no empty ones.
+static SEXP allocate_tree(Flat *flat, int width) {
   SEXP list = PROTECT(Rf_mkNamed(VECSXP, FIELD_NAMES));
   for (FlatField at = 0; at < FLAT_FIELDS; at++) {
-    const size_t length = flat.length[at];
-    if (compact && length == 0) {
+    const size_t length = flat->length[at];
+    if (flat->compact && length == 0) {
       continue;
     }
     if (at < FLAT_FIRST_DOUBLE) {
-      flat.integers[at] = set_integers(list, at, length);
+      flat->integers[at] = set_integers(list, at, length);
     } else if (at == FLAT_VALUE || at == FLAT_OBSERVED) {
-      const int columns = (int)(length / (size_t)tree->width);
-      flat.doubles[at] = REAL(SET_VECTOR_ELT(
-          list, at, Rf_allocMatrix(REALSXP, tree->width, columns)));
+      const int columns = (int)(length / (size_t)width);
+      flat->doubles[at] = REAL(
+          SET_VECTOR_ELT(list, at, Rf_allocMatrix(REALSXP, width, columns)));
     } else {
-      flat.doubles[at] = set_doubles(list, at, length);
+      flat->doubles[at] = set_doubles(list, at, length);
     }
   }
-  flat_write(tree, &flat);
   UNPROTECT(1);
+  return list;
+}
+
+SEXP write_tree(const Tree *tree) {
+  Flat flat = flat_measure(tree, false);
+  SEXP list = allocate_tree(&flat, tree->width);
+  flat_write(tree, &flat);
+  return list;
+}
+
+SEXP write_member(const Member *member) {
+  const Flat *from = &member->flat;
+  Flat to = *from;
+  SEXP list = allocate_tree(&to, member->width);
+  for (FlatField at = 0; at < FLAT_FIELDS; at++) {
+    const size_t length = from->length[at];
+    if (length > 0 && at < FLAT_FIRST_DOUBLE) {
+      memcpy(to.integers[at], from->integers[at], length * sizeof(int));
+    } else if (length > 0) {
+      memcpy(to.doubles[at], from->doubles[at], length * sizeof(double));
+    }
+  }
   return list;
 }
 
@@ -150,7 +173,7 @@ SEXP complete_tree(Worker *worker, SEXP arguments) {
     }
   }
   tree_total_up(worker, tree);
-  return write_tree(tree, false);
+  return write_tree(tree);
 }
 
 SEXP tree_shape(Worker *worker, SEXP branches) {

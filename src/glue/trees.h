@@ -2,10 +2,11 @@
 #ifndef DTREE_GLUE_TREES_H
 #define DTREE_GLUE_TREES_H
 
+#include "ensemble/member.h"
 #include "glue/data.h"
-#include "model/flat.h"
 
-SEXP write_tree(const Tree *tree, bool compact);
+SEXP write_tree(const Tree *tree);
+SEXP write_member(const Member *member);
 
 // The `model` argument of an entry point, with the frame of its `data`.
 typedef struct {

@@ -63,7 +63,10 @@ static bool load_ranks(Column column, Sample rows, const Sheet *sheet,
   }
   double values[SHEET_ROWS];
   for (size_t i = 0; i < sheet->rows; i++) {
-    values[i] = column_value(&column, sample_row(&rows, sheet->start + i));
+    const size_t at = sheet->start + i;
+    column_prefetch(
+        &column, sample_row(&rows, min_size(at + SHEET_ROWS, rows.size - 1)));
+    values[i] = column_value(&column, sample_row(&rows, at));
   }
   memset(values + sheet->rows, 0, (SHEET_ROWS - sheet->rows) * sizeof(double));
   return rank_values(values, ranks);

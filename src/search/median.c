@@ -27,6 +27,8 @@ double ranking_make(Worker *worker, Search *search) {
     ranking->value[rank] = item.value - ranking->median;
     ranking->weight[rank] = one_or(weights, item.index);
     deviation += ranking->weight[rank] * fabs(ranking->value[rank]);
+    ranking->total_weight += ranking->weight[rank];
+    ranking->total_sum += ranking->weight[rank] * ranking->value[rank];
   }
   release(worker, items);
   return deviation;
@@ -84,10 +86,11 @@ INLINE Chain chain_of_all(const Search *search, Link *links) {
                  .weight = search->ranking.weight,
                  .links = links,
                  .median = 1,
+                 .weight_balance = -search->ranking.total_weight,
+                 .sum_balance = -search->ranking.total_sum,
                  .end = (uint32_t)search->cases.size + 1};
   for (uint32_t rank = 0; rank <= chain.end; rank++) {
     links[rank] = (Link){rank - 1, rank + 1};
-    shift_balance(&chain, rank, -1);
   }
   return chain;
 }

@@ -67,7 +67,7 @@ typedef struct {
 typedef struct {
   uint32_t *rank;         // by case
   double *value, *weight; // by rank, the values measured from the median
-  double median;
+  double median, total_weight, total_sum;
 } Ranking;
 
 typedef struct {
