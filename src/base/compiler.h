@@ -39,7 +39,7 @@ typedef double Double4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef int64_t Mask4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef uint64_t Bits4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef int32_t Int4 __attribute__((vector_size(16), aligned(4), may_alias));
-typedef int32_t Int8 __attribute__((vector_size(32), aligned(4), may_alias));
+typedef int16_t Short16 __attribute__((vector_size(32), aligned(2), may_alias));
 
 // Macros, because a function that passes these vectors has an unstable ABI.
 #define AT2(pointer) (*(Double2 *)(pointer))

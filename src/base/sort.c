@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-#include "base/memory.h"
-
 // Up to this many keys, comparing all pairs in vectors beats a radix sort.
-enum { FEW_KEYS = 96, FEW_VALUES = 8, RADIX = 256 };
+enum { FEW_KEYS = 192, FEW_VALUES = 8, RADIX = 256 };
 
 // Each item's place is the number that precede it: no branch to mispredict.
 static void place_values(const Ranked *items, size_t count, Ranked *sorted) {
@@ -70,36 +68,43 @@ static void merge_sort(Worker *worker, Ranked *items, size_t count) {
   release(worker, spare);
 }
 
-VECTORISED static void place_keys(const uint16_t *keys, size_t count,
-                                  uint32_t *order) {
-  int32_t distinct[FEW_KEYS + 16]; // a key, then its position to break ties
-  int32_t place[FEW_KEYS + 16];
-  for (size_t i = 0; i < count; i++) {
-    distinct[i] = (int32_t)((size_t)keys[i] << 8 | i);
-  }
-  *(Int8 *)(distinct + count) = *(Int8 *)(distinct + count + 8) = (Int8){0};
+// Counts the smaller keys, for 32 keys at a time. Equal keys have equal counts.
+VECTORISED static uint32_t place_keys(const uint16_t *keys, size_t count,
+                                      uint32_t *order) {
+  int16_t signed_keys[FEW_KEYS + 32];
+  int16_t smaller_keys[FEW_KEYS + 32];
+  uint8_t taken[FEW_KEYS + 32];
   for (size_t i = 0; i < count; i += 16) {
-    const Int8 first = *(Int8 *)(distinct + i);
-    const Int8 second = *(Int8 *)(distinct + i + 8);
-    Int8 first_place = {0};
-    Int8 second_place = {0};
+    *(Short16 *)(signed_keys + i) = *(const Short16 *)(keys + i) ^ INT16_MIN;
+  }
+  for (size_t i = 0; i < count; i += 32) {
+    const Short16 first = *(Short16 *)(signed_keys + i);
+    const Short16 second =
+        *(Short16 *)(signed_keys + i + (i + 16 < count ? 16 : 0));
+    Short16 below_first = {0};
+    Short16 below_second = {0};
     for (size_t j = 0; j < count; j++) {
-      first_place -= first > distinct[j];
-      second_place -= second > distinct[j];
+      below_first -= first > signed_keys[j];
+      below_second -= second > signed_keys[j];
     }
-    *(Int8 *)(place + i) = first_place;
-    *(Int8 *)(place + i + 8) = second_place;
+    *(Short16 *)(smaller_keys + i) = below_first;
+    *(Short16 *)(smaller_keys + i + 16) = below_second;
+    memset(taken + i, 0, 32);
   }
-  for (size_t i = 0; i < count; i++) {
-    order[place[i]] = (uint32_t)i;
+  uint32_t flags = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    const uint32_t earlier = taken[smaller_keys[i]]++;
+    const uint32_t position = i | (earlier > 0 ? SAME_KEY : 0);
+    order[(uint32_t)smaller_keys[i] + earlier] = position;
+    flags |= position;
   }
+  return flags & SAME_KEY;
 }
 
-void sort_by_key(Worker *worker, const uint16_t *keys, size_t count,
+bool sort_by_key(Worker *worker, const uint16_t *keys, size_t count,
                  uint32_t *order) {
   if (count <= FEW_KEYS) {
-    place_keys(keys, count, order);
-    return;
+    return place_keys(keys, count, order) != 0;
   }
   uint32_t low[RADIX] = {0};
   uint32_t high[RADIX] = {0};
@@ -121,10 +126,20 @@ void sort_by_key(Worker *worker, const uint16_t *keys, size_t count,
   for (size_t i = 0; i < count; i++) {
     by_low[low[keys[i] % RADIX]++] = (uint32_t)i;
   }
+  // Equal keys are neighbours among those with the same high digit.
+  uint16_t last_low[RADIX];
+  memset(last_low, UINT8_MAX, sizeof(last_low));
+  uint32_t flags = 0;
   for (size_t i = 0; i < count; i++) {
-    order[high[keys[by_low[i]] / RADIX]++] = by_low[i];
+    const size_t key = keys[by_low[i]];
+    const uint32_t position =
+        by_low[i] | (last_low[key / RADIX] == key % RADIX ? SAME_KEY : 0);
+    last_low[key / RADIX] = key % RADIX;
+    order[high[key / RADIX]++] = position;
+    flags |= position;
   }
   release(worker, by_low);
+  return (flags & SAME_KEY) != 0;
 }
 
 // Many values are first ordered by their place between the extremes, which
@@ -141,7 +156,7 @@ void sort_by_value(Worker *worker, Ranked *items, size_t count) {
     merge_sort(worker, items, count);
     return;
   }
-  uint16_t *keys = NEW(worker, uint16_t, count);
+  uint16_t *keys = keys_reserve(worker, count);
   uint32_t *order = NEW(worker, uint32_t, count);
   Ranked *unsorted = NEW(worker, Ranked, count);
   for (size_t i = 0; i < count; i++) {
@@ -151,8 +166,8 @@ void sort_by_value(Worker *worker, Ranked *items, size_t count) {
   sort_by_key(worker, keys, count, order);
   size_t start = 0;
   for (size_t i = 0; i < count; i++) {
-    items[i] = unsorted[order[i]];
-    if (i + 1 == count || keys[order[i + 1]] != keys[order[i]]) {
+    items[i] = unsorted[order[i] & ~SAME_KEY];
+    if (i + 1 == count || order[i + 1] < SAME_KEY) {
       if (i > start) {
         merge_sort(worker, items + start, i + 1 - start);
       }

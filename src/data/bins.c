@@ -195,16 +195,19 @@ VECTORISED static void find_keys_by_fours(const Bins *bins,
   }
 }
 
+uint16_t bins_key(const Bins *bins, double x) {
+  const size_t bin = isnan(x) ? (size_t)bins->count
+                              : count_below(bins->edge, (size_t)bins->count, x);
+  return (uint16_t)(bin * PLACES +
+                    (size_t)ramp_step(bins->ramps[bin], x, PLACES));
+}
+
 void bins_keys_of(const Bins *bins, const double *values, size_t count,
                   uint16_t *keys) {
   const size_t whole = count / 4 * 4;
   find_keys_by_fours(bins, values, whole, keys);
-  if (whole < count) {
-    double rest[4] = {0};
-    uint16_t rest_keys[4];
-    memcpy(rest, values + whole, (count - whole) * sizeof(double));
-    find_keys_by_fours(bins, rest, 4, rest_keys);
-    memcpy(keys + whole, rest_keys, (count - whole) * sizeof(uint16_t));
+  for (size_t i = whole; i < count; i++) {
+    keys[i] = bins_key(bins, values[i]);
   }
 }
 

@@ -41,6 +41,7 @@ void bins_release(Worker *worker, Bins *bins);
 
 // A value's key is 256 * bin + its place in the bin. A greater value never has
 // a smaller key.
+uint16_t bins_key(const Bins *bins, double x);
 void bins_keys_of(const Bins *bins, const double *values, size_t count,
                   uint16_t *keys);
 

@@ -122,7 +122,7 @@ static void settle_column(Worker *worker, size_t variable, void *data) {
                                bins->count, rows) != NULL;
   coding->blurred = ZEROS(worker, bool, bins->count);
   lookup_find_shared(&draft->lookup, bins, coding->blurred);
-  coding->divisible = false;
+  coding->divisible = coding->any_blurred = false;
   for (size_t bin = 0; bin < (size_t)bins->count; bin++) {
     if (bin_is_divisible(bins, bin)) {
       coding->blurred[bin] |= draft->lookup.keys == NULL;
@@ -130,6 +130,7 @@ static void settle_column(Worker *worker, size_t variable, void *data) {
       bins->low[bin] = bins->high[bin] = NAN;
       coding->blurred[bin] = true;
     }
+    coding->any_blurred |= coding->blurred[bin];
     coding->divisible |= bin_is_divisible(bins, bin);
   }
   release(worker, draft->lookup.keys);

@@ -9,8 +9,9 @@ typedef struct {
   Bins bins;
   bool by_level; // a factor with a bin for each level
   bool has_missing;
-  bool divisible;    // some bin may hold values that a cut could part
-  bool *blurred;     // by bin: may different values have the same key?
+  bool divisible; // some bin may hold values that a cut could part
+  bool *blurred;  // by bin: may different values have the same key?
+  bool any_blurred;
   size_t first_slot; // of its bins.count + 1 in a table of all predictors
   int list;          // its place among the sorted lists; -1 if by_level
 } Coding;

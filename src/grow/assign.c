@@ -30,12 +30,8 @@ static void route_bins(const Coding *coding, Sorting *job) {
   const size_t count = (size_t)bins->count;
   int8_t *by_code = job->by_code;
   if (split->kind == SPLIT_CUT) {
-    if (coding->divisible) {
-      bins_keys_of(bins, &split->cut, 1, &job->cut_key);
-    }
-    const size_t bin = coding->divisible
-                           ? job->cut_key >> 8
-                           : count_below(bins->edge, count, split->cut);
+    job->cut_key = bins_key(bins, split->cut);
+    const size_t bin = job->cut_key >> 8;
     memset(by_code, 1, MOST_BINS + 1);
     memset(by_code, 0, bin);
     const double value = bins->atomic ? bins->high[bin] : bins->low[bin];

@@ -2,11 +2,10 @@
 // are equal. In a large one most would be, so it is sorted a bin at a time.
 #include "search/order.h"
 
-#include <string.h>
-
 #include "base/parallel.h"
 
 static const size_t CROWDED_NODE = 8192;
+static const size_t PREFETCHED_TIES = 16;
 
 void entries_by_value(Worker *worker, Ranked *items, size_t count,
                       uint32_t *entries) {
@@ -17,20 +16,25 @@ void entries_by_value(Worker *worker, Ranked *items, size_t count,
   }
 }
 
-// Returns the flags that remain.
-static uint32_t resolve_equal_keys(Worker *worker, const Search *search,
-                                   int variable, uint32_t *entries,
-                                   size_t count) {
+// Returns whether any entries are still tied.
+static bool resolve_equal_keys(Worker *worker, const Search *search,
+                               int variable, uint32_t *entries, size_t count) {
   const Codes *codes = search->problem->codes;
-  Ranked *items = NEW(worker, Ranked, count);
+  uint32_t *ties = NEW(worker, uint32_t, count);
+  size_t found = 0;
+  for (uint32_t i = 1; i < count; i++) {
+    ties[found] = i;
+    found += entries[i] >= ENTRY_TIED;
+  }
+  for (size_t tie = 0; tie < min_size(found, PREFETCHED_TIES); tie++) {
+    entry_prefetch(search, variable, entries[ties[tie] - 1]);
+    entry_prefetch(search, variable, entries[ties[tie]]);
+  }
+  Ranked *items = NEW(worker, Ranked, found + 1);
   uint32_t flags = 0;
-  for (size_t next = 1; next < count; next++) {
-    if ((entries[next] & ENTRY_TIED) == 0) {
-      continue;
-    }
-    uint32_t *run = entries + next - 1;
-    next = end_of_tie(entries, next, count);
-    const size_t length = (size_t)(entries + next - run);
+  for (size_t tie = 0, length = 0; tie < found; tie += length - 1) {
+    uint32_t *run = entries + ties[tie] - 1;
+    length = (size_t)(entries + end_of_tie(entries, ties[tie], count) - run);
     const size_t bin = codes_key(codes, search->cases.row[*run], variable) >> 8;
     if (!codes->columns[variable].blurred[bin]) {
       flags |= ENTRY_TIED;
@@ -46,7 +50,8 @@ static uint32_t resolve_equal_keys(Worker *worker, const Search *search,
     }
   }
   release(worker, items);
-  return flags;
+  release(worker, ties);
+  return flags >= ENTRY_TIED;
 }
 
 static bool order_by_key(Worker *worker, const Search *search, int variable,
@@ -56,34 +61,27 @@ static bool order_by_key(Worker *worker, const Search *search, int variable,
   const Coding *coding = &codes->columns[variable];
 
   const uint32_t *row = search->cases.row;
-  uint16_t *keys = NEW(worker, uint16_t, count);
+  uint16_t *keys = keys_reserve(worker, count);
   for (size_t i = 0; i < count; i++) {
     keys[i] = codes_key(codes, row[chosen == NULL ? i : chosen[i]], variable);
   }
-  sort_by_key(worker, keys, count, entries);
-
+  bool tied = sort_by_key(worker, keys, count, entries);
   size_t known = count;
   while (coding->has_missing && known > 0 &&
-         keys[entries[known - 1]] >> 8 == coding->bins.count) {
+         keys[entries[known - 1] & ENTRY_CASE] >> 8 == coding->bins.count) {
     known--;
   }
-  uint32_t flags = 0;
-  uint32_t previous = UINT32_MAX;
-  for (size_t i = 0; i < count; i++) {
-    const uint32_t position = entries[i];
-    entries[i] = (chosen == NULL ? position : chosen[position]) |
-                 (keys[position] == previous ? ENTRY_TIED : 0);
-    flags |= entries[i];
-    previous = keys[position];
-  }
   release(worker, keys);
-  if (coding->divisible && (flags & ENTRY_TIED) != 0) {
-    flags = resolve_equal_keys(worker, search, variable, entries, known);
+  for (size_t i = 0; chosen != NULL && i < count; i++) {
+    entries[i] = chosen[entries[i] & ENTRY_CASE] | (entries[i] & ENTRY_TIED);
+  }
+  if (tied && coding->any_blurred) {
+    tied = resolve_equal_keys(worker, search, variable, entries, known);
   }
   for (size_t i = known; i < count; i++) {
     entries[i] |= ENTRY_MISSING;
   }
-  return (flags & ENTRY_TIED) != 0 || known < count;
+  return tied || known < count;
 }
 
 static bool order_by_bin(Worker *worker, const Search *search, int variable,
@@ -126,8 +124,7 @@ bool order_cases(Worker *worker, const Search *search, int variable,
                  const uint32_t *chosen, size_t count, uint32_t *entries) {
   const Coding *coding = &search->problem->codes->columns[variable];
   const bool crowded =
-      search->cases.size >= CROWDED_NODE &&
-      memchr(coding->blurred, true, (size_t)coding->bins.count) != NULL;
+      search->cases.size >= CROWDED_NODE && coding->any_blurred;
   return (crowded ? order_by_bin : order_by_key)(worker, search, variable,
                                                  chosen, count, entries);
 }

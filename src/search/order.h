@@ -8,7 +8,7 @@
 #include "base/sort.h"
 #include "search/search.h"
 
-static const uint32_t ENTRY_TIED = 1U << 31; // the previous entry's value again
+static const uint32_t ENTRY_TIED = 1U << 31; // as SAME_KEY, but of values
 static const uint32_t ENTRY_MISSING = 1U << 30;
 static const uint32_t ENTRY_CASE = (1U << 30) - 1;
 
