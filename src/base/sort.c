@@ -3,7 +3,7 @@
 #include <string.h>
 
 // Up to this many keys, comparing all pairs in vectors beats a radix sort.
-enum { FEW_KEYS = 192, FEW_VALUES = 8, RADIX = 256 };
+enum { FEW_KEYS = 128, FEW_VALUES = 8, RADIX = 256 };
 
 // Each item's place is the number that precede it: no branch to mispredict.
 static void place_values(const Ranked *items, size_t count, Ranked *sorted) {
@@ -83,6 +83,7 @@ VECTORISED static uint32_t place_keys(const uint16_t *keys, size_t count,
         *(Short16 *)(signed_keys + i + (i + 16 < count ? 16 : 0));
     Short16 below_first = {0};
     Short16 below_second = {0};
+#pragma GCC unroll 4
     for (size_t j = 0; j < count; j++) {
       below_first -= first > signed_keys[j];
       below_second -= second > signed_keys[j];

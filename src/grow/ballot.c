@@ -59,8 +59,8 @@ void ballot_prepare(Worker *worker, const Plan *plan, Search *search) {
 
 // What is known of one predictor before any bin is opened.
 typedef struct {
-  const double *table;
-  double *owned;
+  Track track;
+  void *owned;
   Survey survey;
   double promise; // a guess at its gain
 } Prospect;
@@ -78,53 +78,78 @@ typedef struct {
   _Atomic double floor;
 } Poll;
 
-static bool needs_table(const Poll *poll, int variable) {
-  return !poll->search->sorts &&
-         !poll->plan->problem.codes->frame->columns[variable].nominal;
+// Readies the tracks of up to TABLE_GROUP predictors from `first`.
+static void lay_tracks(Worker *worker, const Poll *poll, size_t first,
+                       size_t count, Prospect *prospects) {
+  const Search *search = poll->search;
+  const Codes *codes = search->problem->codes;
+  int untotalled[TABLE_GROUP];
+  Prospect *waiting[TABLE_GROUP];
+  size_t waiting_count = 0;
+  for (size_t i = 0; i < count; i++) {
+    const int variable = poll->ballot->variables[first + i];
+    Prospect *prospect = &prospects[i];
+    *prospect = UNSURVEYED;
+    if (codes->frame->columns[variable].nominal) {
+      continue;
+    }
+    prospect->track.bins = (size_t)codes->columns[variable].bins.count;
+    if (search->sorts) {
+      uint32_t *owned = NULL;
+      prospect->track.list = order_column(worker, search, variable, &owned);
+      prospect->owned = owned;
+    } else if (search->table != NULL) {
+      prospect->track.table = table_part(search, variable);
+    } else {
+      untotalled[waiting_count] = variable;
+      waiting[waiting_count++] = prospect;
+    }
+  }
+  if (waiting_count > 0) {
+    double *tables[TABLE_GROUP];
+    table_columns(worker, search, untotalled, waiting_count, tables);
+    for (size_t i = 0; i < waiting_count; i++) {
+      waiting[i]->track.table = waiting[i]->owned = tables[i];
+    }
+  }
 }
 
-// Returns whether the predictor can be skimmed.
-static bool find_track(const Search *search, int variable, const double *table,
-                       Track *track) {
+static bool can_skim(const Search *search, int variable, Track track) {
   const Problem *problem = search->problem;
-  const Coding *coding = &problem->codes->columns[variable];
-  if (!skim_applies(&problem->objective) ||
-      problem->codes->frame->columns[variable].nominal) {
+  if (!skim_applies(&problem->objective)) {
     return false;
   }
-  if (table != NULL) {
-    *track = (Track){.table = table, .bins = (size_t)coding->bins.count};
-    return !coding->divisible &&
-           table[track->bins * problem->objective.lanes + WEIGHT] == 0;
+  if (track.table != NULL) {
+    return !problem->codes->columns[variable].divisible &&
+           track.table[track.bins * problem->objective.lanes + WEIGHT] == 0;
   }
-  *track = (Track){.list = list_entries(search->lists, (size_t)coding->list)};
-  return (track->list[search->cases.size - 1] & ENTRY_MISSING) == 0;
+  return track.list != NULL &&
+         (track.list[search->cases.size - 1] & ENTRY_MISSING) == 0;
 }
 
 static void survey(Worker *worker, size_t group, void *data) {
+  _Static_assert((int)SKIM_WIDTH == (int)TABLE_GROUP, "one group serves both");
   const Poll *poll = data;
   const Search *search = poll->search;
-  const size_t end = min_size((group + 1) * SKIM_WIDTH, poll->ballot->count);
+  const size_t first = group * SKIM_WIDTH;
+  const size_t end = min_size(first + SKIM_WIDTH, poll->ballot->count);
+  lay_tracks(worker, poll, first, end - first, poll->prospects + first);
   Track tracks[SKIM_WIDTH];
   Prospect *skimmed[SKIM_WIDTH];
   size_t count = 0;
-  for (size_t place = group * SKIM_WIDTH; place < end; place++) {
+  for (size_t place = first; place < end; place++) {
     const int variable = poll->ballot->variables[place];
     Prospect *prospect = &poll->prospects[place];
-    *prospect = UNSURVEYED;
-    if (needs_table(poll, variable)) {
-      prospect->table =
-          table_column(worker, search, variable, &prospect->owned);
-    }
-    if (find_track(search, variable, prospect->table, &tracks[count])) {
+    if (can_skim(search, variable, prospect->track)) {
+      tracks[count] = prospect->track;
       skimmed[count++] = prospect;
-    } else if (prospect->table != NULL) {
+    } else if (prospect->track.table != NULL) {
       prospect->survey =
-          threshold_survey(worker, search, variable, prospect->table);
+          threshold_survey(worker, search, variable, prospect->track.table);
       prospect->promise = prospect->survey.at_least;
     }
-    worker_tick(worker, search->cases.size);
   }
+  worker_tick(worker, SKIM_WIDTH * search->cases.size);
   if (count == 0) {
     return;
   }
@@ -139,14 +164,15 @@ static void survey(Worker *worker, size_t group, void *data) {
 }
 
 // Surveys pay from tables, and from lists that can be skimmed. They hold every
-// table that they make until its turn comes.
+// track that they make until its turn comes.
 static bool wants_surveys(const Poll *poll) {
   const Search *search = poll->search;
   const Objective *objective = &search->problem->objective;
   const size_t count = poll->ballot->count;
   if (search->sorts) {
-    return search->lists.entries != NULL && skim_applies(objective) &&
-           count > 2;
+    return skim_applies(objective) && count > 2 &&
+           (search->lists.entries != NULL ||
+            count * search->cases.size <= 8 * LARGEST_TABLE);
   }
   return search->table != NULL ||
          count * MOST_BINS * objective->lanes <= 4 * LARGEST_TABLE;
@@ -178,15 +204,15 @@ static void propose(Worker *worker, size_t turn, void *data) {
   Prospect prospect = UNSURVEYED;
   if (poll->prospects != NULL) {
     prospect = poll->prospects[place];
-  } else if (needs_table(poll, variable)) {
-    prospect.table = table_column(worker, search, variable, &prospect.owned);
+  } else if (!search->sorts) {
+    lay_tracks(worker, poll, place, 1, &prospect);
   }
   proposal->verdict = VERDICT_ABSENT;
   proposal->cases_sorted = 0;
   if (search->problem->codes->frame->columns[variable].nominal) {
     rule->propose_nominal(worker, search, variable, floor, proposal);
   } else if (prospect.survey.at_most >= floor) {
-    rule->propose_ordered(worker, search, variable, prospect.table, floor,
+    rule->propose_ordered(worker, search, variable, &prospect.track, floor,
                           proposal);
   }
   release(worker, prospect.owned);

@@ -14,9 +14,9 @@ static const double COLLAPSE_SLACK = 1e-3;
 
 // A number pays for its choice of cuts, by minimum description length.
 static void propose_ordered(Worker *worker, const Search *search, int variable,
-                            const double *table, double floor,
+                            const Track *track, double floor,
                             Proposal *proposal) {
-  (void)table;
+  (void)track;
   (void)floor;
   const double margin = EPSILON * search->total[WEIGHT];
   threshold_propose_c45(worker, search, variable, margin, proposal);

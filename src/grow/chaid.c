@@ -9,9 +9,9 @@ static void propose_nominal(Worker *worker, const Search *search, int variable,
 }
 
 static void propose_ordered(Worker *worker, const Search *search, int variable,
-                            const double *table, double floor,
+                            const Track *track, double floor,
                             Proposal *proposal) {
-  (void)table;
+  (void)track;
   propose_nominal(worker, search, variable, floor, proposal);
 }
 

@@ -21,11 +21,9 @@ typedef struct {
 } Ballot;
 
 typedef struct {
-  // `table` is the predictor's slots, or NULL. A proposal whose gain is clearly
-  // short of `floor` need not be made.
+  // A proposal whose gain is clearly short of `floor` need not be made.
   void (*propose_ordered)(Worker *worker, const Search *search, int variable,
-                          const double *table, double floor,
-                          Proposal *proposal);
+                          const Track *track, double floor, Proposal *proposal);
   void (*propose_nominal)(Worker *worker, const Search *search, int variable,
                           double floor, Proposal *proposal);
   // Returns the winner's place, or NO_CHOICE. May pass verdicts on the rest.

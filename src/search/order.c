@@ -161,7 +161,8 @@ const uint32_t *order_column(Worker *worker, const Search *search, int variable,
     *owned = NULL;
     return list_entries(search->lists, (size_t)list);
   }
-  *owned = NEW(worker, uint32_t, search->cases.size);
-  order_cases(worker, search, variable, NULL, search->cases.size, *owned);
-  return *owned;
+  uint32_t *own = *owned = NEW(worker, uint32_t, search->cases.size + 1);
+  own[0] =
+      order_cases(worker, search, variable, NULL, search->cases.size, own + 1);
+  return own + 1;
 }

@@ -34,8 +34,8 @@ INLINE uint32_t *list_entries(Lists lists, size_t list) {
 
 Lists lists_make(Worker *worker, const Search *search);
 
-// All the cases in order: the search's list, or else sorted here and also
-// returned in `owned`, to be released.
+// All the cases in order: the search's list, or else a list made here in memory
+// that is returned in `owned`, to be released.
 const uint32_t *order_column(Worker *worker, const Search *search, int variable,
                              uint32_t **owned);
 

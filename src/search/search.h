@@ -90,6 +90,14 @@ typedef struct {
   Ranking ranking;
 } Search;
 
+// What has been made ready of one predictor at a node: its slots, or its cases
+// in order, or neither.
+typedef struct {
+  const double *table;
+  size_t bins;
+  const uint32_t *list;
+} Track;
+
 typedef enum {
   VERDICT_ABSENT, // no split to offer
   VERDICT_ELIGIBLE,

@@ -7,20 +7,13 @@
 
 enum { SKIM_WIDTH = 4 };
 
-// A predictor with no missing value at the node: its sorted list or, if no cut
-// falls inside a bin, its slots.
-typedef struct {
-  const uint32_t *list;
-  const double *table;
-  size_t bins;
-} Track;
-
 INLINE bool skim_applies(const Objective *objective) {
   return !objective->by_class && objective->criterion == CRITERION_SQUARES;
 }
 
 // Writes the most that a cut could gain on each of SKIM_WIDTH tracks, which are
-// all lists or all slots.
+// all lists or all slots. None may have a missing value, or a bin that a cut
+// could divide.
 void skim_tracks(const Search *search, const Track *tracks, double *at_most);
 
 #endif

@@ -11,6 +11,14 @@ typedef struct {
   double **tables; // by worker
 } Totalling;
 
+INLINE void add_lanes(double *slot, const double *own, size_t lanes) {
+  if (lanes == WIDE_LANES) {
+    AT4(slot) += AT4(own);
+  } else {
+    AT2(slot) += AT2(own);
+  }
+}
+
 // `lanes` is 0 by class. A slot's address is start[j] + code * lanes.
 INLINE void total_rows(const Search *search, size_t first, size_t end,
                        double *const *start, size_t lanes, size_t bytes) {
@@ -38,15 +46,10 @@ INLINE void total_rows(const Search *search, size_t first, size_t end,
     }
     double own[WIDE_LANES] = {-0.0, -0.0, -0.0, -0.0};
     add_moments(own, &cases, weights, i, lanes);
-    const Double4 wide = AT4(own);
-    const Double2 narrow = AT2(own);
+
 #pragma GCC unroll 4
     for (size_t j = 0; j < width; j++) {
-      if (lanes == WIDE_LANES) {
-        AT4(start[j] + code[j * bytes] * lanes) += wide;
-      } else {
-        AT2(start[j] + code[j * bytes] * lanes) += narrow;
-      }
+      add_lanes(start[j] + code[j * bytes] * lanes, own, lanes);
     }
   }
 }
@@ -122,47 +125,74 @@ void table_subtract(const Problem *problem, double *parent,
   add_multiple(parent, child, table_size(problem), -1);
 }
 
-INLINE void total_column(const Search *search, CodeView view, double *table,
-                         const double *weights, size_t lanes) {
+INLINE void total_columns(const Search *search, const int *variables,
+                          double *const *tables, size_t count,
+                          const double *weights, size_t lanes) {
   const Cases cases = search->cases;
   const size_t slot_size = lanes > 0 ? lanes : search->problem->objective.lanes;
+  CodeView view[TABLE_GROUP];
+  double *table[TABLE_GROUP];
+#pragma GCC unroll 4
+  for (size_t j = 0; j < count; j++) {
+    view[j] = codes_view(search->problem->codes, variables[j], cases.size);
+    table[j] = tables[j];
+  }
   for (size_t i = 0; i < cases.size; i++) {
-    double *slot = table + view.first[cases.row[i] * view.stride] * slot_size;
-    if (lanes == 0) {
-      add_class(slot, &cases, weights, i);
-    } else {
-      add_moments(slot, &cases, weights, i, lanes);
+    const size_t at = cases.row[i] * view->stride;
+    double own[WIDE_LANES] = {-0.0, -0.0, -0.0, -0.0};
+    if (lanes > 0) {
+      add_moments(own, &cases, weights, i, lanes);
+    }
+#pragma GCC unroll 4
+    for (size_t j = 0; j < count; j++) {
+      double *slot = table[j] + view[j].first[at] * slot_size;
+      if (lanes == 0) {
+        add_class(slot, &cases, weights, i);
+      } else {
+        add_lanes(slot, own, lanes);
+      }
     }
   }
 }
 
-VECTORISED static void fill_column(const Search *search, int variable,
-                                   double *table) {
-  const Problem *problem = search->problem;
-  const CodeView view =
-      codes_view(problem->codes, variable, search->cases.size);
+INLINE void fill_by_objective(const Search *search, const int *variables,
+                              double *const *tables, size_t count) {
+  const Objective *objective = &search->problem->objective;
   const double *weights = case_weights(&search->cases);
-  if (problem->objective.by_class) {
-    total_column(search, view, table, weights, 0);
-  } else if (problem->objective.lanes == WIDE_LANES) {
-    total_column(search, view, table, weights, WIDE_LANES);
-  } else if (weights != NULL) {
-    total_column(search, view, table, weights, 2);
+  if (objective->by_class) {
+    total_columns(search, variables, tables, count, weights, 0);
+  } else if (objective->lanes == WIDE_LANES) {
+    total_columns(search, variables, tables, count, weights, WIDE_LANES);
   } else {
-    total_column(search, view, table, NULL, 2);
+    total_columns(search, variables, tables, count, weights, 2);
+  }
+}
+
+VECTORISED void table_columns(Worker *worker, const Search *search,
+                              const int *variables, size_t count,
+                              double **tables) {
+  const Problem *problem = search->problem;
+  for (size_t j = 0; j < count; j++) {
+    const size_t bins =
+        (size_t)problem->codes->columns[variables[j]].bins.count;
+    tables[j] = ZEROS(worker, double, (bins + 1) * problem->objective.lanes);
+  }
+  if (count == TABLE_GROUP) {
+    fill_by_objective(search, variables, tables, TABLE_GROUP);
+    return;
+  }
+  for (size_t j = 0; j < count; j++) {
+    fill_by_objective(search, variables + j, tables + j, 1);
   }
 }
 
 const double *table_column(Worker *worker, const Search *search, int variable,
                            double **owned) {
-  const Coding *coding = &search->problem->codes->columns[variable];
-  const size_t lanes = search->problem->objective.lanes;
   if (search->table != NULL) {
     *owned = NULL;
-    return search->table + coding->first_slot * lanes;
+    return table_part(search, variable);
   }
-  *owned = ZEROS(worker, double, ((size_t)coding->bins.count + 1) * lanes);
-  fill_column(search, variable, *owned);
+  table_columns(worker, search, &variable, 1, owned);
   return *owned;
 }
 

@@ -16,6 +16,19 @@ double *table_make(Worker *worker, const Search *search);
 void table_subtract(const Problem *problem, double *parent,
                     const double *child);
 
+// One predictor's slots in the search's table.
+INLINE const double *table_part(const Search *search, int variable) {
+  const Problem *problem = search->problem;
+  return search->table + problem->codes->columns[variable].first_slot *
+                             problem->objective.lanes;
+}
+
+enum { TABLE_GROUP = 4 };
+
+// Makes the slots of up to TABLE_GROUP predictors, to be released.
+void table_columns(Worker *worker, const Search *search, const int *variables,
+                   size_t count, double **tables);
+
 // One predictor's slots: part of the search's table, or else made here and also
 // returned in `owned`, to be released.
 const double *table_column(Worker *worker, const Search *search, int variable,

@@ -229,11 +229,13 @@ static uint32_t *open_bins(Worker *worker, const Search *search, Line *line,
 }
 
 void threshold_propose(Worker *worker, const Search *search, int variable,
-                       const double *table, double floor, Proposal *proposal) {
+                       const Track *track, double floor, Proposal *proposal) {
   uint32_t *owned = NULL;
-  Line line = line_of(
-      worker, search, variable, table,
-      table == NULL ? order_column(worker, search, variable, &owned) : NULL);
+  const double *table = track->table;
+  const uint32_t *list = table != NULL || track->list != NULL
+                             ? track->list
+                             : order_column(worker, search, variable, &owned);
+  Line line = line_of(worker, search, variable, table, list);
   uint32_t opened[MOST_BINS];
   if (table != NULL && search->problem->codes->columns[variable].divisible) {
     uint8_t open[MOST_BINS + 1] = {0};

@@ -12,10 +12,10 @@ typedef struct {
 Survey threshold_survey(Worker *worker, const Search *search, int variable,
                         const double *table);
 
-// Proposes nothing if the best gain is clearly short of `floor`. `table` is the
-// predictor's slots, or NULL to work from the cases in order.
+// Proposes nothing if the best gain is clearly short of `floor`. Without slots,
+// it works from the cases in order.
 void threshold_propose(Worker *worker, const Search *search, int variable,
-                       const double *table, double floor, Proposal *proposal);
+                       const Track *track, double floor, Proposal *proposal);
 
 // C4.5's variant: each side needs a share of the known rows, and a later cut
 // must lead by more than `margin`.
