@@ -71,17 +71,18 @@ drawn <- function(picture) {
   force(picture)
 }
 
+output_jobs <- alist(
+  silently(print(fit)), drawn(plot(fit)), dt_nodes(fit), dt_rules(fit),
+  dt_export(fit, "sql"), dt_export(fit, "c"), dt_export(fit, "r"),
+  dt_export(fit, "dot")
+)
+
 bench_outputs <- function() {
   frame <- friedman(1e5, classes = 0)$frame
   fits <- lapply(round(scaled(1e4) / c(1, 10)), function(leaves) {
     dtree(y ~ ., frame, prune = "none", max_leaves = leaves)
   })
-  jobs <- alist(
-    silently(print(fit)), drawn(plot(fit)), dt_nodes(fit), dt_rules(fit),
-    dt_export(fit, "sql"), dt_export(fit, "c"), dt_export(fit, "r"),
-    dt_export(fit, "dot")
-  )
-  stack_results(jobs, function(job) {
+  stack_results(output_jobs, function(job) {
     times <- lapply(fits, function(fit) timed(eval(job, list(fit = fit)), 1))
     result(job_text(job), 1, times[[1]], "1,000 leaves", times[[2]], limit = 13)
   })

@@ -56,22 +56,24 @@ bench_scaling <- function() {
   })
 }
 
+thread_jobs <- alist(
+  "Lean, depth 10, 1,000,000 rows" = lean_dtree(large, threads = threads),
+  "Predict 1,000,000 rows" = predict(tree, large$x, type = "prob"),
+  "Default call, 100,000 rows" = dtree(y ~ ., data$frame),
+  "C4.5, 100,000 rows" = fit_c45(data, threads),
+  "Forest, 20 trees, 100,000 rows" = fit_forest(data, 20, threads),
+  "Boosting, 20 rounds, 1,000,000 rows" = fit_boost(large, 20, threads)
+)
+
 bench_threads <- function() {
   large <- friedman(1e6)
   data <- friedman(1e5)
   tree <- lean_dtree(large)
-  jobs <- alist(
-    "Lean, depth 10, 1,000,000 rows" = lean_dtree(large, threads = threads),
-    "Predict 1,000,000 rows" = predict(tree, large$x, type = "prob"),
-    "Default call, 100,000 rows" = dtree(y ~ ., data$frame),
-    "C4.5, 100,000 rows" = fit_c45(data, threads),
-    "Forest, 20 trees, 100,000 rows" = fit_forest(data, 20, threads),
-    "Boosting, 20 rounds, 1,000,000 rows" = fit_boost(large, 20, threads)
-  )
-  stack_results(names(jobs), function(work) {
+  stack_results(names(thread_jobs), function(work) {
     times <- lapply(1:2, function(threads) {
       options(dtree.threads = threads)
-      timed(eval(jobs[[work]], list(threads = threads, tree = tree)), 1)
+      values <- list(threads = threads, large = large, data = data, tree = tree)
+      timed(eval(thread_jobs[[work]], values), 1)
     })
     result(work, 2, times[[2]], "one thread", times[[1]])
   })

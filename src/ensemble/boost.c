@@ -9,6 +9,8 @@
 #include "grow/grow.h"
 #include "model/predict.h"
 
+enum { ROWS_PER_BLOCK = 1 << 15 };
+
 // A smaller fall in the validation loss, relatively, is no gain.
 static const double LEAST_GAIN = 1e-9;
 
@@ -20,9 +22,17 @@ typedef struct {
   Tree **trees; // by output
 } Round;
 
+// A leaf's step, and the rows that take it, ascending.
+typedef struct {
+  double step;
+  uint32_t *rows;
+  size_t size;
+} Move;
+
 typedef struct {
   const Round *round;
   double *margins; // of one output
+  Stack *moves;    // by worker
 } Update;
 
 // Signs say where to split, but only the residuals say how far to step.
@@ -55,17 +65,61 @@ static void take_step(Worker *worker, Node *leaf, const Search *search,
   for (size_t i = 0; weights != NULL && i < cases.size; i++) {
     leaf->weight += weights[cases.row[i]] * one_or(cases.count, i);
   }
-  double *margins = update->margins;
-  for (size_t i = 0; boosting->bagging == NULL && i < cases.size; i++) {
-    margins[cases.row[i]] += step;
+  if (boosting->bagging != NULL) {
+    return;
   }
+  const Move move = {step, NEW(worker, uint32_t, cases.size), cases.size};
+  memcpy(move.rows, cases.row, cases.size * sizeof(uint32_t));
+  PUSH(worker, &update->moves[worker->id], Move) = move;
+}
+
+static size_t rows_before(const Move *move, size_t row) {
+  size_t low = 0;
+  for (size_t high = move->size; low < high;) {
+    const size_t middle = (low + high) / 2;
+    low = move->rows[middle] < row ? middle + 1 : low;
+    high = move->rows[middle] < row ? high : middle;
+  }
+  return low;
+}
+
+// Leaves' rows interleave, so a block of margins takes all its steps at once.
+static void move_block(Worker *worker, size_t block, void *data) {
+  const Update *update = data;
+  double *margins = update->margins;
+  for (int id = 0; id < worker->context->threads; id++) {
+    for (size_t m = 0; m < update->moves[id].size; m++) {
+      const Move move = ((const Move *)update->moves[id].items)[m];
+      const size_t end = rows_before(&move, (block + 1) * ROWS_PER_BLOCK);
+      for (size_t i = rows_before(&move, block * ROWS_PER_BLOCK); i < end;
+           i++) {
+        margins[move.rows[i]] += move.step;
+      }
+    }
+  }
+  worker_tick(worker, ROWS_PER_BLOCK);
+}
+
+static void make_moves(Worker *worker, Update *update) {
+  const size_t rows = update->round->standing.rows;
+  parallel_for(worker, blocks_of(rows, ROWS_PER_BLOCK), rows, move_block,
+               update);
+  for (int id = 0; id < worker->context->threads; id++) {
+    Stack *moves = &update->moves[id];
+    while (moves->size > 0) {
+      release(worker, POP(moves, Move).rows);
+    }
+    release(worker, moves->items);
+  }
+  release(worker, update->moves);
 }
 
 static void grow_output(Worker *worker, size_t output, void *data) {
   const Round *round = data;
   const Standing *standing = &round->standing;
   const size_t start = output * standing->rows;
-  Update update = {round, standing->margins + start};
+  Update update = {round, standing->margins + start,
+                   ZEROS(worker, Stack, worker->context->threads)};
   Plan plan = *round->boosting->plan;
   plan.problem.response =
       (Response){.numbers = standing->steps + start,
@@ -76,6 +130,7 @@ static void grow_output(Worker *worker, size_t output, void *data) {
   plan.leaf_data = &update;
   round->trees[output] = grow_tree(worker, &plan, &round->sample,
                                    random_stream(round->random, output + 1));
+  make_moves(worker, &update);
 }
 
 static void grow_round(Worker *worker, Round *round, size_t number) {

@@ -28,29 +28,26 @@ void layout_release(Worker *worker, Layout *layout) {
   release(worker, layout->column);
 }
 
-// Flips a negative number's bits, and a positive one's sign. Adding 0 first
-// makes the two zeros one.
-INLINE void rank_four(const double *values, uint64_t *ranks, Mask4 *known) {
-  const Double4 x = AT4(values) + 0.0;
-  const Mask4 is_number = x <= INFINITY;
-  *(Mask4 *)ranks = ((Mask4)x ^ ((x < 0) | INT64_MIN)) & is_number;
-  *known &= is_number;
-}
+// Flips a negative number's bits, and a positive one's sign. Callers first add
+// 0, which makes the two zeros one.
+#define RANK_OF(bits) ((bits) ^ (-((bits) >> 63) | (uint64_t)1 << 63))
 
 uint64_t sheet_rank(double x) {
-  const double values[4] = {x};
-  uint64_t ranks[4];
-  Mask4 known = {0};
-  rank_four(values, ranks, &known);
-  return ranks[0];
+  const double plain = x + 0.0;
+  uint64_t bits = 0;
+  memcpy(&bits, &plain, sizeof(bits));
+  return RANK_OF(bits);
 }
 
 // Of a whole sheet's rows. Returns whether any value is missing.
 VECTORISED static bool rank_values(const double *values, uint64_t *ranks) {
-  Mask4 known = {-1, -1, -1, -1};
+  Bits4 known = ~(Bits4){0};
   for (size_t i = 0; i < SHEET_ROWS; i += 4) {
     __builtin_prefetch(values + i + SHEET_ROWS);
-    rank_four(values + i, ranks + i, &known);
+    const Double4 plain = AT4(values + i) + 0.0;
+    const Bits4 is_number = (Bits4)(plain <= INFINITY);
+    *(Bits4 *)(ranks + i) = RANK_OF((Bits4)plain) & is_number;
+    known &= is_number;
   }
   return (known[0] & known[1] & known[2] & known[3]) == 0;
 }

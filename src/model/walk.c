@@ -1,7 +1,7 @@
 #include "model/walk.h"
 
 // Rows in flight at once: enough to hide the latency of each one's loads.
-enum { LANES = 8, LATER_STRIDE = 3, MOST_LEVELS = 4096 };
+enum { LANES = 8, LATER_STRIDE = 4, MOST_LEVELS = 4096 };
 
 static size_t compile_levels(Worker *worker, const Split *split, int levels,
                              Stack *seconds) {

@@ -29,10 +29,10 @@ Cases cases_like(Worker *worker, const Cases *like, size_t size) {
 }
 
 // The least power of two on whose multiples sums up to `magnitude` are exact,
-// with two bits to spare.
+// with two bits to spare even after each term is rounded.
 static double grid_step(double magnitude) {
   int exponent = 0;
-  frexp(magnitude, &exponent);
+  frexp(magnitude * 1.001, &exponent);
   return magnitude > 0 ? ldexp(1, exponent + 2 - DBL_MANT_DIG) : 0;
 }
 

@@ -4,7 +4,10 @@
 #include "search/cases.h"
 
 // Rows are scattered, so their codes are fetched this many cases ahead.
-enum { AHEAD = 24, CASES_PER_CHUNK = 4096 };
+enum { AHEAD = 24 };
+
+// A chunk's count fits in the bits that a sum on the grid leaves free.
+enum { COUNT_BITS = 12, CASES_PER_CHUNK = (1 << COUNT_BITS) - 1 };
 
 typedef struct {
   const Search *search;
@@ -19,20 +22,26 @@ INLINE void add_lanes(double *slot, const double *own, size_t lanes) {
   }
 }
 
+// The codes of case i, `bytes` apart.
+INLINE const uint8_t *codes_of_case(const uint8_t *by_row, size_t width,
+                                    const Cases *cases, size_t i,
+                                    size_t bytes) {
+  const size_t later = cases->row[min_size(i + AHEAD, cases->size - 1)];
+  __builtin_prefetch(by_row + later * width * bytes);
+  __builtin_prefetch(by_row + (later + 1) * width * bytes - 1);
+  return by_row + cases->row[i] * width * bytes + bin_byte(bytes);
+}
+
 // `lanes` is 0 by class. A slot's address is start[j] + code * lanes.
 INLINE void total_rows(const Search *search, size_t first, size_t end,
                        double *const *start, size_t lanes, size_t bytes) {
   const Cases cases = search->cases;
   const double *weights = case_weights(&cases);
-  const uint8_t *by_row = search->problem->codes->by_row + bin_byte(bytes);
+  const uint8_t *by_row = search->problem->codes->by_row;
   const size_t width = (size_t)search->problem->codes->frame->width;
   const size_t class_lanes = search->problem->objective.lanes;
   for (size_t i = first; i < end; i++) {
-    const uint8_t *ahead =
-        by_row + cases.row[min_size(i + AHEAD, cases.size - 1)] * width * bytes;
-    __builtin_prefetch(ahead);
-    __builtin_prefetch(ahead + (width - 1) * bytes);
-    const uint8_t *code = by_row + cases.row[i] * width * bytes;
+    const uint8_t *code = codes_of_case(by_row, width, &cases, i, bytes);
     if (lanes == 0) {
       const double weight = one_or(weights, i);
       const Double2 size = {weight, one_or(cases.count, i)};
@@ -46,7 +55,6 @@ INLINE void total_rows(const Search *search, size_t first, size_t end,
     }
     double own[WIDE_LANES] = {-0.0, -0.0, -0.0, -0.0};
     add_moments(own, &cases, weights, i, lanes);
-
 #pragma GCC unroll 4
     for (size_t j = 0; j < width; j++) {
       add_lanes(start[j] + code[j * bytes] * lanes, own, lanes);
@@ -54,9 +62,52 @@ INLINE void total_rows(const Search *search, size_t first, size_t end,
   }
 }
 
-INLINE void total_by_objective(const Search *search, size_t first, size_t end,
-                               double *const *start, size_t bytes) {
+// Unweighted cases total faster as integers: the sum in steps of the grid,
+// above the count.
+INLINE void total_packed(Worker *worker, const Search *search, size_t first,
+                         size_t end, double *table, double step, size_t bytes) {
+  const Codes codes = *search->problem->codes;
+  const Cases cases = search->cases;
+  const size_t width = (size_t)codes.frame->width;
+  const double scale = (1 << COUNT_BITS) / step;
+  int64_t *packed = ZEROS(worker, int64_t, codes.slots);
+  int64_t **start = NEW(worker, int64_t *, width);
+  for (size_t j = 0; j < width; j++) {
+    start[j] = packed + codes.columns[j].first_slot;
+  }
+  for (size_t i = first; i < end; i++) {
+    const uint8_t *code = codes_of_case(codes.by_row, width, &cases, i, bytes);
+    const int64_t own = (int64_t)(cases.sum[i] * scale) + 1;
+#pragma GCC unroll 4
+    for (size_t j = 0; j < width; j++) {
+      start[j][code[j * bytes]] += own;
+    }
+  }
+  for (size_t slot = 0; slot < codes.slots; slot++) {
+    AT2(table + 2 * slot) +=
+        (Double2){(double)(packed[slot] & CASES_PER_CHUNK),
+                  (double)(packed[slot] >> COUNT_BITS) * step};
+  }
+  release(worker, (void *)start);
+  release(worker, packed);
+}
+
+INLINE void total_by_objective(Worker *worker, const Search *search,
+                               size_t first, size_t end, double *table,
+                               size_t bytes) {
+  const Codes *codes = search->problem->codes;
   const Objective *objective = &search->problem->objective;
+  const size_t width = (size_t)codes->frame->width;
+  const double step = objective->classes == 2 ? 1 : search->grid.sum_step;
+  if (objective->lanes == 2 && case_weights(&search->cases) == NULL &&
+      step > 0x1p-900 && (end - first) * width > 8 * codes->slots) {
+    total_packed(worker, search, first, end, table, step, bytes);
+    return;
+  }
+  double **start = NEW(worker, double *, width);
+  for (size_t j = 0; j < width; j++) {
+    start[j] = table + codes->columns[j].first_slot * objective->lanes;
+  }
   if (objective->by_class) {
     total_rows(search, first, end, start, 0, bytes);
   } else if (objective->lanes == WIDE_LANES) {
@@ -64,31 +115,25 @@ INLINE void total_by_objective(const Search *search, size_t first, size_t end,
   } else {
     total_rows(search, first, end, start, 2, bytes);
   }
+  release(worker, (void *)start);
 }
 
 VECTORISED static void total_chunk(Worker *worker, size_t chunk, void *data) {
   const Totalling *job = data;
   const Search *search = job->search;
   const Problem *problem = search->problem;
-  const size_t width = (size_t)problem->codes->frame->width;
   double **table = &job->tables[worker->id];
   if (*table == NULL) {
     *table = ZEROS(worker, double, table_size(problem));
   }
-  double **start = NEW(worker, double *, width);
-  for (size_t j = 0; j < width; j++) {
-    start[j] = *table +
-               problem->codes->columns[j].first_slot * problem->objective.lanes;
-  }
   const size_t first = chunk * CASES_PER_CHUNK;
   const size_t end = min_size(first + CASES_PER_CHUNK, search->cases.size);
   if (problem->codes->code_bytes == 1) {
-    total_by_objective(search, first, end, start, 1);
+    total_by_objective(worker, search, first, end, *table, 1);
   } else {
-    total_by_objective(search, first, end, start, 2);
+    total_by_objective(worker, search, first, end, *table, 2);
   }
-  release(worker, start);
-  worker_tick(worker, (end - first) * width);
+  worker_tick(worker, (end - first) * (size_t)problem->codes->frame->width);
 }
 
 VECTORISED static void add_multiple(double *to, const double *table,
