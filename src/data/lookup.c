@@ -9,6 +9,9 @@ enum { WIDEST_SPAN = 1 << 15, ROWS_PER_ENTRY = 4, STRAY = 1 << 16 };
 INLINE const int *whole_block(const Column *column, size_t start, size_t count,
                               int *buffer) {
   if (column->integers != NULL) {
+    for (size_t i = 0; i < count; i += CACHE_LINE / sizeof(int)) {
+      __builtin_prefetch(column->integers + start + i + BIN_BLOCK, 0, 2);
+    }
     return column->integers + start;
   }
   const double *values = column->numbers + start;
@@ -17,6 +20,7 @@ INLINE const int *whole_block(const Column *column, size_t start, size_t count,
     Double4 x = ALL4(NAN);
     if (i + 4 <= count) {
       x = AT4(values + i);
+      __builtin_prefetch(values + i + BIN_BLOCK, 0, 2);
     }
     for (size_t lane = 0; i + 4 > count && i + lane < count; lane++) {
       x[lane] = values[i + lane];
@@ -61,9 +65,11 @@ VECTORISED static Lookup find_range(Worker *worker, const Column *column,
 
 Lookup lookup_make(Worker *worker, const Bins *bins, const Column *column,
                    size_t rows) {
-  Lookup lookup =
-      find_range(worker, column, rows,
-                 (int64_t)min_size(rows / ROWS_PER_ENTRY, WIDEST_SPAN));
+  const size_t widest = min_size(rows / ROWS_PER_ENTRY, WIDEST_SPAN);
+  const size_t levels = (size_t)column->levels;
+  Lookup lookup = column->integers != NULL && levels > 0 && levels < widest
+                      ? (Lookup){.least = 1, .span = (uint32_t)levels}
+                      : find_range(worker, column, rows, (int64_t)widest);
   if (lookup.span == 0) {
     return lookup;
   }

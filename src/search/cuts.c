@@ -4,6 +4,8 @@
 
 #include "search/order.h"
 
+static const size_t MOST_EXACT_SQUARES = (size_t)1 << 26;
+
 Cuts cuts_reserve(Worker *worker, const Search *search, size_t groups) {
   const Objective *objective = &search->problem->objective;
   const bool has_terms =
@@ -90,37 +92,47 @@ INLINE void add_entry_moments(const Search *search, Cuts *cuts,
   cuts->size = k + 1;
 }
 
-// Each side's terms are built up from its own end, so neither loses accuracy
-// by subtraction.
+// Each side's terms are built up from its own end, so neither loses accuracy by
+// subtraction. With `whole`, the squares of counts are exact, and one pass
+// does.
 INLINE void add_entry_classes(const Search *search, Cuts *cuts,
                               const uint32_t *entries, size_t count,
-                              bool entropy) {
+                              bool entropy, bool whole) {
   const Objective *objective = &search->problem->objective;
   const Cases cases = search->cases;
-  const double *weights = case_weights(&cases);
+  const double *weights = whole ? NULL : case_weights(&cases);
+  const double *counts = whole ? NULL : cases.count;
   const double *logs = search->logs;
   const Cuts out = *cuts;
   size_t k = out.size - 1;
   double terms = out.first_terms[k];
+  double other_terms = out.second_terms[k];
   double total = out.weight[k];
   double rows = out.count[k];
   for (size_t i = 0; i < count; i++) {
     const size_t index = entries[i] & ENTRY_CASE;
     const double weight = one_or(weights, index);
-    double *own = &out.running[FIRST_CLASS + cases.label[index]];
+    const size_t lane = FIRST_CLASS + cases.label[index];
+    double *own = &out.running[lane];
+    other_terms -= 2 * (out.total[lane] - *own) - 1;
     terms += class_term(entropy, logs, *own + weight) -
              class_term(entropy, logs, *own);
     *own += weight;
     k += entries[i] < ENTRY_TIED;
-    out.count[k] = rows += one_or(cases.count, index);
+    out.count[k] = rows += one_or(counts, index);
     out.weight[k] = total += weight;
     out.first_terms[k] = terms;
+    if (whole) {
+      out.second_terms[k] = other_terms;
+    }
     out.at[k] = entries[i];
   }
   out.running[WEIGHT] = total;
   out.running[objective->count_lane] = rows;
   cuts->size = k + 1;
-
+  if (whole) {
+    return;
+  }
   double *rest = rest_of(search, cuts);
   out.second_terms[k] = terms = class_terms(objective, logs, rest);
   for (size_t i = count; i-- > 0;) {
@@ -140,9 +152,12 @@ VECTORISED void cuts_add_entries(const Search *search, Cuts *cuts,
   const Objective *objective = &search->problem->objective;
   const Cases *cases = &search->cases;
   if (objective->by_class && objective->criterion == CRITERION_ENTROPY) {
-    add_entry_classes(search, cuts, entries, count, true);
+    add_entry_classes(search, cuts, entries, count, true, false);
+  } else if (objective->by_class && case_weights(cases) == NULL &&
+             cases->size < MOST_EXACT_SQUARES) {
+    add_entry_classes(search, cuts, entries, count, false, true);
   } else if (objective->by_class) {
-    add_entry_classes(search, cuts, entries, count, false);
+    add_entry_classes(search, cuts, entries, count, false, false);
   } else if (cases->weight != NULL) {
     add_entry_moments(search, cuts, entries, count, cases->weight, true);
   } else if (cases->count != NULL) {

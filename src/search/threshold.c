@@ -201,6 +201,18 @@ Survey threshold_survey(Worker *worker, const Search *search, int variable,
   return survey;
 }
 
+INLINE size_t choose_open(const uint32_t *row, size_t size,
+                          const uint8_t *codes, size_t stride,
+                          const uint8_t *open, uint32_t *chosen) {
+  size_t count = 0;
+#pragma GCC unroll 8
+  for (size_t i = 0; i < size; i++) {
+    chosen[count] = (uint32_t)i;
+    count += open[codes[row[i] * stride]];
+  }
+  return count;
+}
+
 // Sorts the cases of the open bins into the line, and returns its entries.
 static uint32_t *open_bins(Worker *worker, const Search *search, Line *line,
                            const uint8_t *open, uint32_t *opened) {
@@ -209,12 +221,11 @@ static uint32_t *open_bins(Worker *worker, const Search *search, Line *line,
   const CodeView view =
       codes_view(search->problem->codes, line->variable, cases->size);
   uint32_t *chosen = NEW(worker, uint32_t, cases->size + 1);
-  size_t count = 0;
-#pragma GCC unroll 4
-  for (size_t i = 0; i < cases->size; i++) {
-    chosen[count] = (uint32_t)i;
-    count += open[view.first[row[i] * view.stride]];
-  }
+  const size_t count =
+      view.stride == 1
+          ? choose_open(row, cases->size, view.first, 1, open, chosen)
+          : choose_open(row, cases->size, view.first, view.stride, open,
+                        chosen);
   memset(opened, 0, line->bins * sizeof(uint32_t));
   for (size_t i = 0; i < count; i++) {
     opened[view.first[row[chosen[i]] * view.stride]]++;
