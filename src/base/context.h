@@ -24,7 +24,7 @@ typedef struct Context Context;
 typedef struct Block Block;
 
 // A thread's handle on the context. Worker 0 is the calling thread.
-typedef struct {
+typedef struct Worker {
   Context *context;
   int id;
   bool in_team; // inside parallel_for(), which does not nest
@@ -34,6 +34,7 @@ typedef struct {
   Block *spare[SIZE_CLASSES];
   char *slab;
   size_t slab_left;
+  _Atomic(Block *) returned; // its small blocks that other threads released
   char padding[CACHE_LINE];
 } Worker;
 

@@ -12,7 +12,7 @@ static const size_t SLAB_BYTES = (size_t)1 << 18;
 
 // Freed large blocks are kept up to this total, since fresh pages cost more
 // than the work done on them.
-static const size_t SPARE_LIMIT = (size_t)48 << 20;
+static const size_t SPARE_LIMIT = (size_t)24 << 20;
 
 void memory_prefer_huge_pages(char *memory, size_t bytes) {
 #ifdef MADV_HUGEPAGE
@@ -51,14 +51,27 @@ static Block *take_from_system(Worker *worker, size_t bytes) {
   return block;
 }
 
-static Block *take_small(Worker *worker, size_t bytes) {
+static Block *take_small(Worker *worker, int size_class) {
+  for (Block *block = atomic_exchange(&worker->returned, NULL), *next = NULL;
+       block != NULL; block = next) {
+    next = block->next_spare;
+    block->next_spare = worker->spare[block->size_class];
+    worker->spare[block->size_class] = block;
+  }
+  Block *block = worker->spare[size_class];
+  if (block != NULL) {
+    worker->spare[size_class] = block->next_spare;
+    return block;
+  }
+  const size_t bytes = (size_t)1 << size_class;
   if (worker->slab_left < bytes) {
     worker->slab = (char *)take_from_system(worker, BLOCK_HEADER + SLAB_BYTES) +
                    BLOCK_HEADER;
     worker->slab_left = SLAB_BYTES;
   }
-  Block *block = (Block *)worker->slab;
+  block = (Block *)worker->slab;
   block->bytes = bytes;
+  block->owner = worker;
   worker->slab += bytes;
   worker->slab_left -= bytes;
   return block;
@@ -83,14 +96,25 @@ static Block *take_large(Worker *worker, size_t bytes, int size_class) {
 Block *memory_take_fresh(Worker *worker, size_t bytes, int size_class) {
   Block *block = size_class > LARGEST_SMALL_CLASS
                      ? take_large(worker, bytes, size_class)
-                     : take_small(worker, (size_t)1 << size_class);
+                     : take_small(worker, size_class);
   block->size_class = size_class;
   ASAN_POISON_MEMORY_REGION((char *)block + BLOCK_HEADER,
                             block->bytes - BLOCK_HEADER);
   return block;
 }
 
-void memory_give_back_large(Worker *worker, Block *block) {
+// free() would often keep the pages, and add them to the peak.
+static void return_to_system(Block *block) {
+  void *origin = block->origin;
+#ifdef __linux__
+  if (block->bytes >= HUGE_PAGE) {
+    madvise(block, block->bytes / HUGE_PAGE * HUGE_PAGE, MADV_DONTNEED);
+  }
+#endif
+  free(origin);
+}
+
+static void give_back_large(Worker *worker, Block *block) {
   Context *context = worker->context;
   lock(&context->memory_lock);
   const bool keep = block->bytes == (size_t)1 << block->size_class &&
@@ -109,7 +133,18 @@ void memory_give_back_large(Worker *worker, Block *block) {
   }
   unlock(&context->memory_lock);
   if (!keep) {
-    free(block->origin);
+    return_to_system(block);
+  }
+}
+
+void memory_give_back(Worker *worker, Block *block) {
+  if (block->owner == NULL) {
+    give_back_large(worker, block);
+    return;
+  }
+  block->next_spare = atomic_load(&block->owner->returned);
+  while (!atomic_compare_exchange_weak(&block->owner->returned,
+                                       &block->next_spare, block)) {
   }
 }
 

@@ -21,14 +21,14 @@ struct Block {
   void *origin;           // as malloc() returned it
   size_t bytes;           // header and memory
   int size_class;         // header and memory fit in 2^size_class bytes
+  Worker *owner;          // of a small block
 };
 
-// Blocks up to 2^LARGEST_SMALL_CLASS bytes stay with the thread that frees
-// them.
+// Blocks up to 2^LARGEST_SMALL_CLASS bytes stay with the thread that made them.
 enum { BLOCK_HEADER = CACHE_LINE, LARGEST_SMALL_CLASS = 17 };
 
 Block *memory_take_fresh(Worker *worker, size_t bytes, int size_class);
-void memory_give_back_large(Worker *worker, Block *block);
+void memory_give_back(Worker *worker, Block *block);
 void memory_release_all(Context *context);
 
 // A hint for memory that is yet to be written.
@@ -60,8 +60,8 @@ INLINE void release(Worker *worker, void *memory) {
   }
   Block *block = (Block *)((char *)memory - BLOCK_HEADER);
   ASAN_POISON_MEMORY_REGION(memory, block->bytes - BLOCK_HEADER);
-  if (block->size_class > LARGEST_SMALL_CLASS) {
-    memory_give_back_large(worker, block);
+  if (block->owner != worker) {
+    memory_give_back(worker, block);
     return;
   }
   block->next_spare = worker->spare[block->size_class];

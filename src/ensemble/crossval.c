@@ -9,6 +9,10 @@
 // Folds are added up in order, this many at a time.
 enum { FOLDS_PER_BATCH = 32 };
 
+// From here up, threads share each fold, since folds side by side would take
+// more memory than the data.
+static const size_t ROWS_TO_SHARE = 750000;
+
 typedef struct {
   const CrossValidation *design;
   Plan plan;
@@ -32,7 +36,7 @@ static int *chain_splits(Worker *worker, const Trial *trial, const Tree *tree) {
   const size_t steps = design->path.size;
   double *complexity = complexity_by_node(worker, tree, design->yardstick);
   // A fold's penalties shrink with its share of the weight, as in rpart.
-  const double scale = design->tree->root->weight / tree->root->weight;
+  const double scale = design->stump->root->weight / tree->root->weight;
   int *first = NEW(worker, int, steps + 1 + tree->size);
   int *next = first + steps + 1;
   memset(first, -1, (steps + 1) * sizeof(int));
@@ -104,16 +108,12 @@ static void run_fold(Worker *worker, size_t place, void *data) {
 static double root_loss(Worker *worker, const CrossValidation *design) {
   const Problem *problem = &design->plan->problem;
   const Frame *frame = problem->codes->frame;
-  Node leaf = *design->tree->root;
-  node_collapse(&leaf, STOP_PRUNED);
-  Node *nodes[] = {&leaf};
-  const Tree root = {
-      .root = &leaf, .width = design->tree->width, .size = 1, .nodes = nodes};
+  const Tree *stump = design->stump;
   const Sample all = sample_of_all(&problem->response, frame->rows);
-  Stack arrivals = arrivals_of(worker, &root, frame, &problem->response, &all);
-  Scorer scorer = scorer_make(worker, &root, leaf.value, design->yardstick,
-                              &problem->response, &arrivals);
-  scorer_enter(&scorer, &leaf, 1);
+  Stack arrivals = arrivals_of(worker, stump, frame, &problem->response, &all);
+  Scorer scorer = scorer_make(worker, stump, stump->root->value,
+                              design->yardstick, &problem->response, &arrivals);
+  scorer_enter(&scorer, stump->root, 1);
   const double loss = scorer_loss(&scorer);
   scorer_release(worker, &scorer);
   release(worker, arrivals.items);
@@ -139,18 +139,19 @@ void cross_validate(Worker *worker, const CrossValidation *design, double *loss,
   }
   double *squares = memset(standard_error, 0, cells * sizeof(double));
   memset(loss, 0, cells * sizeof(double));
-  const size_t values =
-      trial.plan.problem.codes->frame->rows * trial.plan.max_features;
+  const size_t rows = trial.plan.problem.codes->frame->rows;
+  const size_t work = trial.plan.rule->tests || rows >= ROWS_TO_SHARE
+                          ? 0
+                          : 8 * rows * trial.plan.max_features;
   for (; trial.first_fold < folds; trial.first_fold += FOLDS_PER_BATCH) {
     const size_t batch = min_size(FOLDS_PER_BATCH, folds - trial.first_fold);
-    parallel_for(worker, batch, trial.plan.rule->tests ? 0 : 8 * batch * values,
-                 run_fold, &trial);
+    parallel_for(worker, batch, batch * work, run_fold, &trial);
     for (size_t place = 0; place < batch; place++) {
       stats_add(loss, trial.results + place * 2 * cells, cells);
       stats_add(squares, trial.results + (place * 2 + 1) * cells, cells);
     }
   }
-  const double weight = design->tree->root->weight;
+  const double weight = design->stump->root->weight;
   const double root = root_loss(worker, design);
   const double scale = root > 0 ? 1 / root : 1;
   for (size_t cell = 0; cell < cells; cell++) {

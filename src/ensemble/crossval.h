@@ -8,7 +8,7 @@
 
 typedef struct {
   const Plan *plan;
-  const Tree *tree; // grown on all the rows
+  const Tree *stump; // the root of the tree grown on all the rows
   Path path;
   Folds folds;
   Yardstick yardstick;

@@ -57,6 +57,8 @@ Folds folds_stratified(Worker *worker, const Response *response, size_t rows,
           1 + (int)((place + first_fold(&folds, round)) % (uint64_t)count);
     }
     folds.ids = ids;
+    release(worker, folds.start);
+    folds.start = NULL;
   }
   return folds;
 }

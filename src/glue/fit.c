@@ -59,14 +59,15 @@ static Tree *grow_and_place(Worker *worker, Plan plan, Random random,
   return tree;
 }
 
-static SEXP validated_path(Worker *worker, const Plan *plan, const Tree *tree,
+// Releases the tree, whose memory the folds can use.
+static SEXP validated_path(Worker *worker, const Plan *plan, Tree *tree,
                            SEXP pruning, Random random) {
   const Response *response = &plan->problem.response;
   const size_t rows = plan->problem.codes->frame->rows;
   const size_t shrinks = (size_t)XLENGTH(field(pruning, "shrink"));
   CrossValidation design = {
       .plan = plan,
-      .tree = tree,
+      .stump = tree_stump(worker, tree),
       .folds = {.count = (int)number_field(pruning, "folds", 0),
                 .ids = integers_field(worker, pruning, "fold_ids", rows)},
       .yardstick = read_yardstick(worker, pruning, response->classes),
@@ -77,9 +78,10 @@ static SEXP validated_path(Worker *worker, const Plan *plan, const Tree *tree,
     design.folds = folds_stratified(worker, response, rows, design.folds.count,
                                     read_seed(pruning));
   }
-  design.path =
-      complexity_path(worker, tree, design.yardstick,
-                      complexity_by_node(worker, tree, design.yardstick));
+  double *complexity = complexity_by_node(worker, tree, design.yardstick);
+  design.path = complexity_path(worker, tree, design.yardstick, complexity);
+  release(worker, complexity);
+  tree_release(worker, tree);
   SEXP path = PROTECT(write_path(design.path));
   const size_t cells = design.path.size * shrinks;
   double *loss = set_doubles(path, PATH_CV, cells);
@@ -104,8 +106,7 @@ SEXP fit_tree(Worker *worker, SEXP arguments) {
   if (folds > 1) {
     SET_VECTOR_ELT(fit, FIT_PATH,
                    validated_path(worker, &plan, tree, pruning, random));
-  }
-  if (number_field(pruning, "raise", 0) != 0) {
+  } else if (number_field(pruning, "raise", 0) != 0) {
     prune_with_raising(worker, tree, read_pessimism(pruning), frame,
                        &problem->response);
     SET_VECTOR_ELT(fit, FIT_RAISED, write_tree(tree));

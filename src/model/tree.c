@@ -78,6 +78,24 @@ void tree_index(Worker *worker, Tree *tree) {
   tree->size = nodes.size;
 }
 
+Tree *tree_stump(Worker *worker, const Tree *tree) {
+  Tree *stump = tree_new(worker, tree->width, false);
+  const Node *root = tree->root;
+  *stump->root =
+      (Node){.stop = STOP_PRUNED,
+             .n = root->n,
+             .weight = root->weight,
+             .impurity = root->impurity,
+             .observed = TREE_NEW(worker, stump, double, tree->width),
+             .value = TREE_NEW(worker, stump, double, tree->width)};
+  for (int k = 0; k < tree->width; k++) {
+    stump->root->observed[k] = root->observed[k];
+    stump->root->value[k] = root->value[k];
+  }
+  tree_index(worker, stump);
+  return stump;
+}
+
 int node_largest_branch(const Node *node) {
   int largest = 0;
   for (int branch = 1; branch < node->branches; branch++) {

@@ -78,6 +78,9 @@ Tree *tree_new(Worker *worker, int width, bool fractional);
 Tree *tree_of_shape(Worker *worker, const int *branches, size_t size, int width,
                     bool fractional);
 
+// A copy of the root, as a leaf.
+Tree *tree_stump(Worker *worker, const Tree *tree);
+
 void tree_release(Worker *worker, Tree *tree);
 
 // Memory that lives as long as the tree.
