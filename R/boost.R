@@ -8,6 +8,11 @@
 #' at most) and keeps the best number. If rows were held out for this, it then
 #' fits that many rounds again on all of them.
 #'
+#' A factor is split into the best two sets of its levels. One with many levels
+#' gains much by chance, so when predictors compete at a node, each level beyond
+#' five that the node holds costs it one row's share of the loss that its split
+#' leaves. `vignette("methods", package = "dtree")` has the formula.
+#'
 #' @inheritParams dforest
 #' @param trees A whole number of rounds, or `NULL` to stop early.
 #' @param learn_rate A number up to 1, by which each tree's step is multiplied.

@@ -22,13 +22,14 @@ check_scored_data <- function(data) {
 #' @param data A data frame.
 #' @param given A list of quosures that replace the model's `weights` or
 #'   `counts`.
+#' @param arg The name of the argument that `data` came from.
 #' @noRd
-scored_cases <- function(fit, data, given = list()) {
+scored_cases <- function(fit, data, given = list(), arg = "data") {
   amounts <- lapply(c(weights = "weights", counts = "counts"), function(arg) {
     quosure <- given[[arg]] %||% column_argument(fit, arg, data)
     if (!is.null(quosure)) evaluate_extra(quosure, data, arg)
   })
-  new_cases(schema_response(fit$schema, data), NULL, amounts)
+  new_cases(schema_response(fit$schema, data, arg), NULL, amounts, arg)
 }
 
 #' The cases that a template would be fitted to
@@ -54,13 +55,13 @@ resampled_cases <- function(fit, data) {
 #' @param rows The rows to consider, or `NULL` for all.
 #' @param amounts A list with every row's `weights` and `counts`, unchecked.
 #' @noRd
-new_cases <- function(y, rows, amounts) {
+new_cases <- function(y, rows, amounts, arg = "data") {
   weights <- row_amounts(amounts$weights, length(y), "weights")
   counts <- row_amounts(amounts$counts, length(y), "counts")
   rows <- without_zeros(without_zeros(rows, weights), counts)
   if (anyNA(y)) rows <- keep_rows(rows, !is.na(slice_column(y, rows)))
   if (length(rows %||% y) == 0L) {
-    stop_data("{.arg data} has no row with a response to score.")
+    stop_data("{.arg {arg}} has no row with a response to score.")
   }
   list(
     rows = rows %||% seq_along(y), y = slice_column(y, rows),

@@ -18,10 +18,11 @@ schema_columns <- function(schema, newdata, used, arg = "newdata") {
   }
   columns <- vector("list", length(predictors$name))
   source <- predictors$source[used]
+  unseen <- NULL
   if (anyNA(source)) {
-    computed <- used[is.na(source)]
-    columns[computed] <- computed_columns(schema, newdata, computed, n, arg)
-    source <- predictors$source[used]
+    computed <- computed_columns(schema, newdata, used[is.na(source)], n, arg)
+    columns[used[is.na(source)]] <- computed$columns
+    unseen <- computed$unseen
     columns[used[!is.na(source)]] <-
       frame_columns(newdata, source[!is.na(source)], arg)
   } else {
@@ -30,7 +31,12 @@ schema_columns <- function(schema, newdata, used, arg = "newdata") {
   is_ready <- is_plain_number(columns[used]) & predictors$plain[used]
   if (!all(is_ready)) {
     pending <- used[!is_ready]
-    columns[pending] <- convert_columns(columns[pending], predictors, pending)
+    converted <- convert_columns(columns[pending], schema, pending)
+    columns[pending] <- converted$columns
+    unseen <- c(unseen, converted$unseen)
+  }
+  if (length(unseen) > 0L) {
+    warn_unseen(unseen)
   }
   check_lengths(columns[used], predictors$name[used], n)
   attr(columns, "rows") <- n
@@ -67,42 +73,46 @@ check_width <- function(newdata, width, arg) {
   }
 }
 
+# This and convert_columns() give the `columns` and the notes on `unseen` levels.
 computed_columns <- function(schema, newdata, variables, n, arg) {
   term <- schema$predictors$term[variables]
   needed <- unique(term)
-  values <- lapply(
+  results <- lapply(
     schema$terms[needed], compute_term, schema$inputs, newdata, n, arg
   )
-  Map(
-    function(value, part) {
-      if (is.null(value)) {
+  columns <- Map(
+    function(result, part) {
+      if (is.null(result$value)) {
         return(rep.int(NA, n))
       }
-      if (is.na(part)) value else unclass(value)[, part]
+      if (is.na(part)) result$value else unclass(result$value)[, part]
     },
-    values[match(term, needed)], schema$predictors$part[variables]
+    results[match(term, needed)], schema$predictors$part[variables]
   )
+  list(columns = columns, unseen = do.call(c, lapply(results, `[[`, "unseen")))
 }
 
-convert_columns <- function(columns, predictors, variables) {
-  unseen <- list()
+convert_columns <- function(columns, schema, variables) {
+  predictors <- schema$predictors
+  unseen <- NULL
   for (i in seq_along(columns)) {
     x <- columns[[i]]
     j <- variables[[i]]
-    is_same_factor <- is.factor(x) &&
-      identical(attr(x, "levels"), predictors$levels[[j]])
-    if (!is_same_factor) {
+    levels <- predictors$levels[[j]]
+    text <- NULL
+    if (!is.factor(x) || !identical(attr(x, "levels"), levels)) {
       x <- convert_column(x, predictor_column(predictors, j))
       columns[[i]] <- x
-      if (!is.null(attr(x, "unseen"))) {
-        unseen <- c(unseen, list(list(variable = j, text = attr(x, "unseen"))))
-      }
+      text <- attr(x, "unseen")
+    }
+    if (is.list(schema$empty)) {
+      text <- c(text, empty_levels_met(x, levels, schema$empty[j][[1L]]))
+    }
+    if (length(text) > 0L) {
+      unseen <- c(unseen, note_unseen(predictor_column(predictors, j), text))
     }
   }
-  if (length(unseen) > 0L) {
-    warn_unseen(unseen, predictors)
-  }
-  columns
+  list(columns = columns, unseen = unseen)
 }
 
 predictor_column <- function(predictors, j) {
@@ -110,29 +120,6 @@ predictor_column <- function(predictors, j) {
     name = predictors$name[[j]], kind = predictors$kind[[j]],
     class = predictors$class[[j]], levels = predictors$levels[[j]],
     unit = predictors$unit[[j]], labels = predictors$labels[[j]]
-  )
-}
-
-warn_unseen <- function(unseen, predictors) {
-  lines <- vapply(unseen, function(column) {
-    paste0(
-      "`", predictors$name[[column$variable]], "`: ", quote_some(column$text)
-    )
-  }, "")
-  is_near <- vapply(unseen, function(column) {
-    levels <- trimws(predictors$levels[[column$variable]])
-    any(trimws(column$text) %in% c("", levels))
-  }, NA)
-  warn_dtree(
-    c(
-      "Levels that were not in the training data are treated as missing.",
-      text_bullets(lines),
-      i = if (any(is_near)) {
-        "Some are blank, or differ from a known level only in spaces. Read both
-         tables in the same way."
-      }
-    ),
-    "dtree_warning_unseen"
   )
 }
 
@@ -333,16 +320,17 @@ parse_date <- function(text) {
 schema_response <- function(schema, data, arg = "data") {
   response <- schema$response
   n <- frame_rows(data, arg)
-  x <- if (is.null(response$term)) {
-    frame_columns(data, response$name, arg)[[1L]]
+  result <- if (is.null(response$term)) {
+    list(value = frame_columns(data, response$name, arg)[[1L]])
   } else {
     compute_term(response$term, response$inputs, data, n, arg)
   }
-  y <- convert_column(x %||% rep.int(NA, n), response)
-  if (!is.null(attr(y, "unseen"))) {
+  y <- convert_column(result$value %||% rep.int(NA, n), response)
+  unseen <- c(attr(y, "unseen"), unlist(lapply(result$unseen, `[[`, "text")))
+  if (length(unseen) > 0L) {
     stop_data(c(
       "The response {.var {response$name}} has classes that the model does not
-       know: {quote_some(attr(y, 'unseen'))}.",
+       know: {quote_some(unique(unseen))}.",
       i = "Before fitting, make it a factor with every class as a level."
     ))
   }

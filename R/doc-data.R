@@ -21,8 +21,8 @@
 #' @section The response:
 #' A factor, character or logical response means classification, with a
 #' probability for each declared level. Any other means regression, even if it
-#' holds only 0 and 1. Rows where it is missing are left out; an infinite value
-#' is an error.
+#' holds only 0 and 1; dates and times are predicted as plain numbers. Rows
+#' where it is missing are left out; an infinite value is an error.
 #'
 #' @section Formulas:
 #' Join predictors with `+` and remove them with `-`. Trees find interactions
@@ -57,8 +57,10 @@
 #'
 #' @section New data:
 #' Columns are matched by name, and only those that the model uses are needed.
-#' An absent one is an error. A level that was not in the training data is
-#' treated as missing, with a warning unless the training factor declared it.
+#' An absent one is an error. A level that no training row had is treated as
+#' missing, with one warning. If the training factor declared it, there are two
+#' exceptions: an ordered factor gives it its place in the order, and C4.5 and
+#' ID3 give it a branch that predicts as its parent does.
 #'
 #' A column of another type is converted when that is exact: hours to days,
 #' midnights to dates, text that holds only numbers or year-month-day dates,

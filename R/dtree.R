@@ -114,6 +114,10 @@ shrink_grid <- c(0, 1, 2, 5, 10, 20, 50, 100, 200, 500)
 #' @param given Checked arguments.
 #' @noRd
 grow_dtree <- function(fit, columns, given) {
+  # These give every declared level a branch, so none is routed as missing.
+  if (fit$settings$algorithm$name %in% c("c45", "id3")) {
+    fit$schema["empty"] <- list(NULL)
+  }
   rows <- divide_rows(fit, columns, given$validation)
   fit <- with_fills(fit, rows$grow)
   settings <- fit$settings

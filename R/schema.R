@@ -7,6 +7,7 @@
 #   if there is one) of the value of term number `term`.
 # - `response`: one such description, with `term` and `inputs` if computed.
 # - `terms`, `inputs`: the computed terms, and the columns that they read.
+# - `empty`: see empty_levels().
 # - `formula`, `bindings`: the formula as a call, and code for what it names.
 # - `width`: the number of columns of a training matrix without names.
 
@@ -55,6 +56,7 @@ new_schema <- function(job, learnt, response) {
     predictors = predictors, response = response$column, terms = learnt$terms,
     inputs = learnt$inputs, formula = job$formula,
     bindings = bindings[unique(names(bindings))],
+    empty = empty_levels(predictors, learnt$columns),
     width = if (has_no_names(job$data)) ncol(job$data)
   )
 }
@@ -144,7 +146,9 @@ learn_response <- function(job, rows) {
   if (length(rows %||% seq_len(job$n)) == 0L) {
     stop_data("No rows are left to fit a model to.")
   }
-  learnt <- if (is.call(code)) learn_term(code, name, job$data, rows, job$env)
+  learnt <- if (is.call(code)) {
+    learn_term(code, name, job$data, rows, job$env, check_one_column)
+  }
   value <- learnt$value %||% slice_column(
     job$y %||% frame_columns(job$data, name, "data")[[1L]], rows
   )
@@ -164,12 +168,16 @@ learn_response <- function(job, rows) {
   )
 }
 
-response_column <- function(value, name) {
+check_one_column <- function(value, name) {
   if (NCOL(value) != 1L) {
     stop_data(
       "The response {.var {name}} must be one column, not {NCOL(value)}."
     )
   }
+}
+
+response_column <- function(value, name) {
+  check_one_column(value, name)
   column <- learn_column(value, name)
   screen_text(column)
   check_limit(length(column$levels), "classes", name)

@@ -19,6 +19,8 @@ describe_input <- function(x, name) {
 #' Gives a column that a term reads its training class, unit and levels
 #'
 #' @param input The result of `describe_input()`.
+#' @return The column, with a note of any levels that became missing as
+#'   attribute `lost`.
 #' @noRd
 restore_input <- function(x, input) {
   switch(input$class,
@@ -59,22 +61,23 @@ restore_text <- function(x, input) {
   if (is.factor(x)) as.character(x) else as.character(convert_column(x, input))
 }
 
-# New levels follow the training ones, which keep their codes.
+# New levels follow the training ones, which keep their codes. In an order they
+# have no place.
 restore_factor <- function(x, input) {
   codes <- convert_column(x, input)
   unseen <- attr(codes, "unseen")
-  is_ordered <- input$kind == "ordered"
-  if (is_ordered && !is.null(unseen)) {
-    column <- list(name = input$name, levels = list(input$levels))
-    warn_unseen(list(list(variable = 1L, text = unseen)), column)
-    unseen <- NULL
+  if (input$kind == "ordered") {
+    known <- ordered(input$levels[codes], input$levels)
+    return(structure(known, lost = note_unseen(input, unseen)))
   }
   text <- ifelse(is.na(codes), as.character(x), input$levels[codes])
-  factor(text, c(input$levels, unseen), ordered = is_ordered)
+  factor(text, c(input$levels, unseen))
 }
 
 restore_logical <- function(x, input) {
-  as.logical(restore_factor(x, input))
+  codes <- convert_column(x, input)
+  lost <- note_unseen(input, attr(codes, "unseen"))
+  structure(as.logical(input$levels)[codes], lost = lost)
 }
 
 # Terms such as haven::as_factor(x) need the labels, and integer64 arithmetic

@@ -5,11 +5,13 @@
 #'
 #' @param rows The training rows of `data`, or `NULL` for all.
 #' @param env The formula's environment.
-#' @return A list: `term` (its `label`, `call` and the names of its `inputs`),
-#'   its training `value`, the outside `bindings` that it uses, and `inputs`,
-#'   a description of each column that it reads.
+#' @param check_value A function of the value and `label`, to refuse it early.
+#' @return A list: `term` (its `label`, `call`, the names of its `inputs`, and
+#'   any `factors` from `closed_factors()`), its training `value`, the outside
+#'   `bindings` that it uses, and `inputs`, a description of each column that it
+#'   reads.
 #' @noRd
-learn_term <- function(code, label, data, rows, env) {
+learn_term <- function(code, label, data, rows, env, check_value = NULL) {
   names <- frame_names(data)
   free <- free_names(code)$values
   used <- intersect(free, names)
@@ -22,7 +24,9 @@ learn_term <- function(code, label, data, rows, env) {
   call <- freeze_call(inline_bindings(code, bindings, used), inputs, n)
   term <- list(label = label, call = call, inputs = used)
   value <- evaluate_term(term, inputs, n)
+  if (!is.null(check_value)) check_value(value, label)
   check_row_by_row(term, inputs, value)
+  term$factors <- closed_factors(call, inputs)
   list(term = term, value = value, bindings = bindings, inputs = described)
 }
 
@@ -140,18 +144,24 @@ same_values <- function(x, y) {
 #' Computes a stored term on new data
 #'
 #' @param inputs The schema's descriptions of the columns that terms read.
-#' @return The value, or `NULL` if it is missing in all `n` rows.
+#' @return A list: the `value`, or `NULL` if it is missing in all `n` rows, and
+#'   notes on the `unseen` levels that became missing on the way.
 #' @noRd
 compute_term <- function(term, inputs, data, n, arg) {
   columns <- frame_columns(data, term$inputs, arg)
   columns <- Map(restore_input, columns, inputs[term$inputs])
   names(columns) <- term$inputs
+  unseen <- c(
+    lapply(unname(columns), attr, "lost", exact = TRUE),
+    lapply(term$factors, note_lost_values, columns)
+  )
   # Splines fail when they have no known value to work on.
   is_blank <- all(vapply(columns, function(x) all(is.na(x)), NA))
-  if (n == 0L || is_blank && is.null(try_code(term$call, columns))) {
-    return(NULL)
-  }
-  evaluate_term(term, columns, n)
+  is_missing <- n == 0L || is_blank && is.null(try_code(term$call, columns))
+  list(
+    value = if (!is_missing) evaluate_term(term, columns, n),
+    unseen = do.call(c, unseen)
+  )
 }
 
 #' The code that computes a predictor from data columns

@@ -114,7 +114,7 @@ held_out_share <- function(y, copies, share, seed) {
 
 validation_data <- function(fit, validation) {
   validation <- check_scored_data(validation)
-  cases <- scored_cases(fit, validation)
+  cases <- scored_cases(fit, validation, arg = "validation")
   columns <- schema_columns(
     fit$schema, take_rows(validation, cases$rows), model_used(fit), "validation"
   )

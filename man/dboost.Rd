@@ -122,6 +122,11 @@ With \code{trees} given, that many rounds are fitted on all the rows. Without,
 boosting stops after \code{stop_iter} rounds with no gain on \code{validation} (5,000
 at most) and keeps the best number. If rows were held out for this, it then
 fits that many rounds again on all of them.
+
+A factor is split into the best two sets of its levels. One with many levels
+gains much by chance, so when predictors compete at a node, each level beyond
+five that the node holds costs it one row's share of the loss that its split
+leaves. \code{vignette("methods", package = "dtree")} has the formula.
 }
 \examples{
 boosted <- dboost(Ozone ~ ., data = airquality)

@@ -71,3 +71,10 @@ test_that("messages about terms name them", {
     said(dtree(y ~ range(x), curved))
   })
 })
+
+test_that("a response of two columns is refused as that", {
+  expect_error(
+    dtree(cbind(rank(mpg), am) ~ wt, mtcars), "one column, not 2",
+    class = "dtree_error"
+  )
+})

@@ -32,3 +32,12 @@ test_that("a held-out share is exact, stratified, and blind to counts", {
   expect_false(identical(held, held_out_share(y, rep(1, 100), 0.3, seed = 1)))
   expect_equal(sum(held_out_share(1:2, c(1, 1), 0.99, seed = 0)), 1)
 })
+
+test_that("errors in validation data name that argument", {
+  for (validation in list(iris[0, ], iris[1:4])) {
+    expect_error(
+      dboost(Species ~ ., iris, validation = validation), "`validation`",
+      class = "dtree_error"
+    )
+  }
+})
