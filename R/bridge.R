@@ -265,3 +265,18 @@ tree_shape <- function(branches) {
 number_strings <- function(x) {
   .Call(C_number_strings, NULL, x)
 }
+
+# Whether `x` is integers from 1 to `size`.
+is_index <- function(x, size) {
+  is.integer(x) && .Call(C_are_codes, NULL, list(codes = x, count = size))
+}
+
+#' @param row,column Parallel integer codes; `column` may be `NULL`, for ones.
+#' @param weight Doubles, or `NULL` for ones.
+#' @return A matrix of `rows` by `columns`: the total weight of each pair.
+#' @noRd
+total_by_cell <- function(row, column, weight, rows, columns) {
+  .Call(C_total_by_cell, NULL, list(
+    row = row, column = column, weight = weight, rows = rows, columns = columns
+  ))
+}

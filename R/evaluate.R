@@ -78,24 +78,32 @@ dt_evaluate <- function(fit, data, ..., weights, counts, threshold = NULL,
   data <- check_scored_data(data)
   cases <- scored_cases(fit, data, given)
   columns <- model_columns(fit, take_rows(data, cases$rows))
-  held <- if (!is.null(scoring$classes) && has_one_leaf(fit, columns)) {
-    hold_leaves(fit, columns, cases, scoring)
-  } else {
-    hold_predictions(fit, predict_values(fit, columns), cases, scoring)
-  }
-  new_evaluation(held, scoring, fit)
+  new_evaluation(hold_columns(fit, columns, cases, scoring), scoring, fit)
 }
 
-# Cases of one class in one leaf score alike, so they become one weighted case,
-# and there is next to nothing to sort.
-hold_leaves <- function(fit, columns, cases, scoring) {
-  value <- tree_nodes(fit$tree)$value
+# As hold_predictions(), from the cases' predictors.
+hold_columns <- function(fit, columns, cases, scoring) {
+  if (is.null(scoring$classes) || !has_one_leaf(fit, columns)) {
+    return(hold_predictions(fit, predict_values(fit, columns), cases, scoring))
+  }
   leaf <- call_find_leaves(fit, fit$tree, columns)
-  cell <- leaf + (cases$y - 1L) * nrow(value)
-  totals <- total_by_code(cell, case_weights(cases), length(value))
+  hold_leaves(fit, t(fit$tree$value), leaf, cases, scoring)
+}
+
+#' As [hold_predictions()], for cases that each reach one leaf
+#'
+#' Cases of one class in one leaf score alike, so they become one weighted case,
+#' and there is next to nothing to sort.
+#'
+#' @param value A matrix of probabilities.
+#' @param leaf Each case's row of `value`.
+#' @noRd
+hold_leaves <- function(fit, value, leaf, cases, scoring) {
+  weight <- case_weights(cases)
+  totals <- total_by_cell(leaf, cases$y, weight, nrow(value), ncol(value))
   cells <- which(totals > 0)
   at <- arrayInd(cells, dim(value))
-  merged <- list(y = at[, 2L], counts = as.double(totals[cells]))
+  merged <- list(y = at[, 2L], counts = totals[cells])
   value <- value[at[, 1L], , drop = FALSE]
   held <- hold_predictions(fit, value, merged, scoring)
   held$n <- count_cases(cases)

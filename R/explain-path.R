@@ -9,23 +9,24 @@
 path_steps <- function(fit, columns, targets, shown) {
   nodes <- tree_nodes(fit$tree)
   trace <- trace_rows(fit, columns)
-  steps <- describe_steps(fit, nodes, trace, columns, shown)
-
   visits <- tabulate(trace$row, attr(columns, "rows"))
   sizes <- visits[targets$row]
-  at <- sequence(sizes, from = cumsum(visits)[targets$row] - sizes + 1L)
   target <- rep.int(seq_along(sizes), sizes)
-  node <- trace$node[at]
-  value_at <- function(node) nodes$value[cbind(node, targets$output[target])]
-  prediction <- value_at(node)
-  before <- replace(value_at(nodes$parent[node]), node == 1L, 0)
-  c(
-    list(target = target), lapply(steps, `[`, at),
-    list(
-      prediction = prediction,
-      contribution = trace$share[at] * (prediction - before)
-    )
+  # With several classes to explain, each row's steps are repeated.
+  for_targets <- identity
+  if (length(sizes) > length(visits)) {
+    at <- sequence(sizes, from = cumsum(visits)[targets$row] - sizes + 1L)
+    for_targets <- function(x) x[at]
+  }
+  before <- rbind(0, nodes$value[nodes$parent[-1L], , drop = FALSE])
+  offset <- (targets$output - 1L) * nrow(before)
+  cell <- for_targets(trace$node) + rep.int(offset, sizes)
+  figures <- list(
+    prediction = nodes$value[cell],
+    contribution = for_targets(trace$share) * (nodes$value - before)[cell]
   )
+  steps <- describe_steps(fit, nodes, trace, columns, shown)
+  c(list(target = target), lapply(steps, for_targets), figures)
 }
 
 # The columns that do not depend on the class, parallel to `trace`.
@@ -33,73 +34,104 @@ describe_steps <- function(fit, nodes, trace, columns, shown) {
   splits <- tree_splits(fit$tree)
   edges <- branch_conditions(fit)
   node <- trace$node
-  split <- nodes$split[nodes$parent[node]]
-  tested <- tested_values(splits, split, trace$row, columns, shown)
-  route <- c("fractional", "missing", "observed", "surrogate")[
-    pmin(trace$via, 1L) + 3L
-  ]
-  route[route == "missing" & !is.na(tested$text)] <- "unseen level"
-  route[route == "observed" & tested$filled] <- "missing"
-  route[node == 1L] <- "baseline"
+  split <- nodes$split[nodes$parent][node]
+  tested <- tested_numbers(splits, split, trace$row, columns)
+  close <- close_steps(nodes, splits, node, tested$number)
   steps <- list(
     step = nodes$depth[node], node = node,
-    variable = as.character(edges$variable[node]), value = tested$text,
-    condition = as.character(edges$text[node]), route = route,
+    variable = as.character(edges$variable)[node], value = NULL,
+    condition = as.character(edges$text)[node],
+    route = step_routes(trace, tested$filled),
     surrogate = surrogate_text(fit$schema, splits, split, nodes, trace),
     share = trace$share
   )
-  sharpen_steps(steps, fit$schema, nodes, splits, tested$number)
+  # More digits where rounding would have a value fail its own condition.
+  at <- close$in_gap
+  ranges <- branch_ranges(
+    fit$schema, splits, split[at], nodes$branch[node[at]], tested$number[at]
+  )
+  steps$condition[at] <- range_words(fit$schema, ranges)$text
+  lost <- which(trace$via == -1L)
+  # Last, because so many strings slow every later collection of garbage.
+  steps$value <- tested_text(tested, trace$row, close$at_bound, shown)
+  steps$route[lost[!is.na(steps$value[lost])]] <- "unseen level"
+  steps
 }
 
-#' Add digits where rounding would have a value fail its own condition
-#'
-#' @param x The numbers that the steps tested.
-#' @noRd
-sharpen_steps <- function(steps, schema, nodes, splits, x) {
-  node <- steps$node
-  split <- nodes$split[nodes$parent]
-  bounds <- branch_bounds(splits, split[-1L], nodes$branch[-1L])
-  # Bounds start at node 2, and the root has none.
-  edge <- replace(node - 1L, node == 1L, NA)
-  high <- bound_gaps(splits, split[-1L], bounds$above)$high[edge]
-  low <- bound_gaps(splits, split[-1L], bounds$upto)$low[edge]
-  at <- which(x < high | x > low)
-  ranges <- branch_ranges(
-    schema, splits, split[node[at]], nodes$branch[node[at]], x[at]
-  )
-  steps$condition[at] <- range_words(schema, ranges)$text
+step_routes <- function(trace, filled) {
+  routes <- c("fractional", "missing", "observed", "surrogate")
+  route <- routes[pmin(trace$via, 1L) + 3L]
+  route[filled[route[filled] == "observed"]] <- "missing"
+  route[trace$node == 1L] <- "baseline"
+  route
+}
 
-  is_near <- function(bound) abs(x - bound[edge]) <= 1e-6 * abs(x)
-  at <- which(is.finite(x) & (is_near(bounds$above) | is_near(bounds$upto)))
-  at <- at[steps$value[at] == format_number(x[at], 7L)]
-  steps$value[at] <- format_exact(x[at])
-  steps
+#' The steps whose number is close to a bound of their branch
+#'
+#' @param x The numbers that the steps into `node` tested.
+#' @return A list of positions: `in_gap`, where the bound may be rounded past
+#'   `x`, and `at_bound`, where `x` may be rounded past the bound.
+#' @noRd
+close_steps <- function(nodes, splits, node, x) {
+  split <- nodes$split[nodes$parent[-1L]]
+  bounds <- branch_bounds(splits, split, nodes$branch[-1L])
+  # Bounds start at node 2, and the root has none.
+  by_step <- function(by_edge) c(NA, by_edge)[node]
+  high <- bound_gaps(splits, split, bounds$above)$high
+  low <- bound_gaps(splits, split, bounds$upto)$low
+  near <- function(bound) which(abs(x - by_step(bound)) <= 1e-6 * abs(x))
+  at_bound <- union(near(bounds$above), near(bounds$upto))
+  list(
+    in_gap = union(which(x < by_step(high)), which(x > by_step(low))),
+    at_bound = at_bound[is.finite(x[at_bound])]
+  )
 }
 
 #' What each split found in the parallel element of `rows`
 #'
-#' @return A list: `number`, `text`, and `filled`, whether a linear split had to
-#'   stand in for a missing term.
+#' @return A list: `number`; the positions of the steps that test each predictor
+#'   (`by_variable`) or a `linear` sum; and those where a linear split `filled`
+#'   in a missing term.
 #' @noRd
-tested_values <- function(splits, split, rows, columns, shown) {
+tested_numbers <- function(splits, split, rows, columns) {
   number <- rep(NA_real_, length(split))
-  text <- rep(NA_character_, length(split))
-  filled <- logical(length(split))
-  variable <- splits$variable[split]
-  for (at in split(seq_along(split), variable)) {
-    number[at] <- .subset(columns[[variable[at[1L]]]], rows[at])
-    text[at] <- shown(variable[at[1L]], rows[at])
+  # A factor made directly, as split() would search for its levels.
+  levels <- format_index(seq_along(columns))
+  variable <- class_factor(splits$variable[split], levels)
+  by_variable <- split(seq_along(split), variable)
+  for (j in which(lengths(by_variable) > 0L)) {
+    at <- by_variable[[j]]
+    number[at] <- .subset(columns[[j]], rows[at])
   }
-  linear <- which(splits$kind[split] == "linear")
+  linear <- which((splits$kind == "linear")[split])
+  filled <- logical(length(split))
   for (at in split(linear, split[linear])) {
     by <- split[at[1L]]
     terms <- lapply(columns[splits$targets[[by]]], .subset, rows[at])
     number[at] <- linear_sums(terms, splits$keys[[by]], splits$fills[[by]])
     filled[at] <- Reduce(`|`, lapply(terms, is.na))
   }
-  known <- linear[!is.na(number[linear])]
-  text[known] <- format_number(number[known], 7L)
-  list(number = number, text = text, filled = filled)
+  list(
+    number = number, by_variable = by_variable, linear = linear,
+    filled = which(filled)
+  )
+}
+
+#' @param tested From [tested_numbers()].
+#' @param exact The steps whose number must not be rounded.
+#' @noRd
+tested_text <- function(tested, rows, exact, shown) {
+  x <- tested$number
+  text <- rep(NA_character_, length(x))
+  for (j in which(lengths(tested$by_variable) > 0L)) {
+    at <- tested$by_variable[[j]]
+    text[at] <- shown(j, rows[at])
+  }
+  known <- tested$linear[!is.na(x[tested$linear])]
+  text[known] <- format_number(x[known], 7L)
+  exact <- exact[text[exact] == format_number(x[exact], 7L)]
+  text[exact] <- format_exact(x[exact])
+  text
 }
 
 linear_sums <- function(terms, coefficients, fills) {

@@ -28,7 +28,9 @@
 #' @export
 fitted.dtree_model <- function(object, type = "response", ...) {
   check_dots(...)
-  predict.dtree_model(object, type = type)
+  check_outline(object)
+  type <- prediction_type(object, type, model_classes(object))
+  training_predictions(object, type)
 }
 
 #' @rdname fitted.dtree_model
@@ -107,6 +109,22 @@ check_training <- function(fit) {
       "A tree from {.fn dt_tree} has no training rows. Give it {.arg newdata}."
     )
   }
+}
+
+#' @param type From [prediction_type()].
+#' @return As `predict()`, for the training rows.
+#' @noRd
+training_predictions <- function(fit, type, threshold = NULL, positive = NULL) {
+  if (type == "node") {
+    return(training_nodes(fit))
+  }
+  if (!has_whole_rows(fit)) {
+    value <- training_values(fit, link = type == "link")
+    return(present_values(fit, value, type, threshold, positive))
+  }
+  check_training(fit)
+  by_node <- present_values(fit, t(fit$tree$value), type, threshold, positive)
+  at_training_leaves(fit, by_node)
 }
 
 #' @return As [predict_values()], for the training rows.

@@ -6,9 +6,11 @@
 #' @noRd
 format_number <- function(x, digits = 4) {
   x <- as.double(x) + 0
-  whole <- floor(log10(abs(x) + 0.5)) + 1
-  whole[!is.finite(whole) | whole > 15] <- 0
-  text <- sprintf("%.*g", as.integer(pmax(digits, whole)), x)
+  text <- sprintf(sprintf("%%.%dg", digits), x)
+  long <- which(abs(x) >= 10^digits - 1)
+  whole <- floor(log10(abs(x[long]) + 0.5)) + 1
+  whole[whole > 15] <- 0
+  text[long] <- sprintf("%.*g", as.integer(pmax.int(digits, whole)), x[long])
   sub(",", ".", text, fixed = TRUE)
 }
 

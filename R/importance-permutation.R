@@ -76,11 +76,14 @@ matched_trial <- function(fit, columns) {
 }
 
 trial_loss <- function(fit, trial, columns, scoring, metric) {
-  value <- predict_values(fit, columns, out_of_bag = trial$out_of_bag)
-  if (trial$out_of_bag) {
+  scoring$metrics <- metric
+  held <- if (trial$out_of_bag) {
+    value <- predict_values(fit, columns, out_of_bag = TRUE)
     value <- value[trial$scored, , drop = FALSE]
+    hold_predictions(fit, value, trial$cases, scoring)
+  } else {
+    hold_columns(fit, columns, trial$cases, scoring)
   }
-  held <- hold_predictions(fit, value, trial$cases, scoring)
   as_loss(score_predictions(held, scoring)$metrics[[metric]], metric)
 }
 
@@ -100,7 +103,7 @@ shuffled_losses <- function(trial, used, repeats, loss) {
     donors <- sample.int(rows, rows, !is.null(trial$counts), trial$counts)
     for (j in used) {
       columns <- trial$columns
-      columns[[j]] <- unclass(columns[[j]])[donors]
+      columns[[j]] <- .subset(columns[[j]], donors)
       rises[turn, j] <- loss(columns) - before
       cli::cli_progress_update()
     }

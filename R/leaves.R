@@ -36,20 +36,48 @@ pruning_source <- function(fit) {
   list(tree = fit$grown, leaves = fit$training$leaves)
 }
 
-#' @return As [route_rows()], for the training rows.
+# Whether a model is a tree in which each training row reaches just one leaf.
+has_whole_rows <- function(fit) {
+  inherits(fit, "dtree") && is.null(pruning_source(fit)$leaves$row)
+}
+
+#' Where the training rows lie before pruning
+#'
+#' @return As [place_rows()], with `pruned`: for each node before pruning, the
+#'   node of `fit$tree` that stands for it.
 #' @noRd
-training_leaves <- function(fit) {
-  leaves <- pruning_source(fit)$leaves
+stored_leaves <- function(fit) {
+  source <- pruning_source(fit)
+  leaves <- source$leaves
   origin <- fit$tree$origin
-  rows <- length(fit$training$y)
-  if (!is_index(leaves$node, Inf) || length(leaves$node) < rows ||
+  size <- length(source$tree$stop)
+  routes <- length(leaves$row %||% fit$training$y)
+  if (!is_index(leaves$node, size) || length(leaves$node) != routes ||
+        routes < length(fit$training$y) ||
         is.unsorted(c(0L, origin), strictly = TRUE)) {
     stop_damaged()
   }
   # In depth-first order, a pruned node lies after the leaf that replaces it.
-  node <- findInterval(leaves$node, origin)
+  leaves$pruned <- findInterval(seq_len(size), origin)
+  leaves
+}
+
+#' @param by_node A vector or matrix, with an element or row for each node.
+#' @return Those of the training rows' leaves, given [has_whole_rows()].
+#' @noRd
+at_training_leaves <- function(fit, by_node) {
+  leaves <- stored_leaves(fit)
+  slice_column(slice_column(by_node, leaves$pruned), leaves$node)
+}
+
+#' @return As [route_rows()], for the training rows.
+#' @noRd
+training_leaves <- function(fit) {
+  leaves <- stored_leaves(fit)
+  node <- leaves$pruned[leaves$node]
   if (is.null(leaves$row)) {
-    return(list(row = seq_along(node), node = node, share = rep.int(1, rows)))
+    rows <- length(node)
+    return(list(row = seq_len(rows), node = node, share = rep.int(1, rows)))
   }
   is_new <- c(TRUE, diff(leaves$row) != 0L | diff(node) != 0L)
   list(

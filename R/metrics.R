@@ -73,10 +73,13 @@ score_numbers <- function(held) {
   )
 }
 
+# Of the scores that read every probability, only those in `scoring$metrics`.
 score_classes <- function(held, scoring) {
+  wants <- function(...) any(c(...) %in% scoring$metrics)
   confusion <- confusion_table(held, scoring$classes)
-  areas <- class_areas(held, rowSums(confusion))
-  by_class <- class_scores(confusion, areas$one_against_rest)
+  areas <- if (wants("auc")) class_areas(held, rowSums(confusion))
+  by_class <- class_scores(confusion)
+  by_class$auc <- areas$one_against_rest
   rates <- by_class[c("precision", "recall", "f1")]
   rates <- if (is.null(scoring$positive)) {
     vapply(rates, mean_known, 0)
@@ -86,7 +89,7 @@ score_classes <- function(held, scoring) {
   total <- sum(confusion)
   metrics <- c(
     accuracy = sum(diag(confusion)) / total, rates, auc = areas$pairwise,
-    probability_scores(held),
+    if (wants("brier", "log_loss")) probability_scores(held),
     cost = if (!is.null(scoring$costs)) sum(confusion * scoring$costs) / total
   )
   list(metrics = metrics, confusion = confusion, by_class = by_class)
@@ -102,7 +105,7 @@ confusion_table <- function(held, classes) {
   )
 }
 
-class_scores <- function(confusion, auc) {
+class_scores <- function(confusion) {
   right <- unname(diag(confusion))
   actual <- unname(rowSums(confusion))
   predicted <- unname(colSums(confusion))
@@ -110,7 +113,7 @@ class_scores <- function(confusion, auc) {
     class = rownames(confusion), n = actual,
     precision = ratio_or_na(right, predicted),
     recall = ratio_or_na(right, actual),
-    f1 = ratio_or_na(2 * right, actual + predicted), auc = auc
+    f1 = ratio_or_na(2 * right, actual + predicted)
   ))
 }
 
@@ -184,9 +187,7 @@ total_by_code <- function(code, weight, count) {
   if (is.null(weight)) {
     return(tabulate(code, count))
   }
-  totals <- numeric(count)
-  totals[tabulate(code, count) > 0L] <- rowsum(weight, code)
-  totals
+  c(total_by_cell(as.integer(code), NULL, as.double(weight), count, 1L))
 }
 
 weighted_average <- function(x, weight) {

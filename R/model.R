@@ -72,10 +72,6 @@ stop_format <- function(format) {
   )
 }
 
-is_index <- function(x, size) {
-  is.integer(x) && !anyNA(x) && all(x >= 1L & x <= size)
-}
-
 predictor_types <- c(
   name = "character", kind = "character", class = "character", levels = "list",
   source = "character", unit = "character", labels = "list", plain = "logical",

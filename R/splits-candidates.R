@@ -13,16 +13,13 @@ most_listed_levels <- 12L
 #' @param branch Each of the node's cases' branch, or `NA`.
 #' @noRd
 branch_tallies <- function(fit, at, branch, branches) {
-  placed <- which(!is.na(branch))
-  branch <- branch[placed]
-  y <- at$y[placed]
-  weight <- at$weight[placed]
-  rows <- total_by_code(branch, at$count[placed], branches)
+  y <- at$y
+  weight <- at$weight
+  rows <- total_by_code(branch, at$count, branches)
   classes <- length(model_classes(fit))
   if (classes > 0L) {
-    cell <- (y - 1L) * branches + branch
-    totals <- total_by_code(cell, weight, branches * classes)
-    return(cbind(rows, matrix(totals, branches), deparse.level = 0L))
+    totals <- total_by_cell(branch, y, weight, branches, classes)
+    return(cbind(rows, totals, deparse.level = 0L))
   }
   total <- total_by_code(branch, weight, branches)
   absolute <- identical(fit$settings$criterion, "mae")
@@ -32,7 +29,7 @@ branch_tallies <- function(fit, at, branch, branches) {
   } else {
     total_by_code(branch, weight * y, branches) / total
   }
-  loss <- abs(y - centre[branch])^(if (absolute) 1 else 2)
+  loss <- if (absolute) abs(y - centre[branch]) else (y - centre[branch])^2
   unname(cbind(
     rows, total, centre, total_by_code(branch, weight * loss, branches) / total
   ))
@@ -56,10 +53,11 @@ stump_candidate <- function(fit, at, stump) {
   fit$settings$missing <- "learn"
   nodes <- tree_nodes(stump)
   children <- which(nodes$parent == 1L)
-  visits <- trace_rows(fit, at$columns)
-  step <- which(visits$node %in% children & (learns | visits$via == 0L))
-  branch <- rep(NA_integer_, length(at$row))
-  branch[visits$row[step]] <- nodes$branch[visits$node[step]]
+  branch <- nodes$branch[call_find_leaves(fit, stump, at$columns)]
+  if (!learns) {
+    tested <- split_terms(tree_splits(stump))[[1L]]
+    for (x in at$columns[tested]) branch[is.na(x)] <- NA
+  }
   edges <- lapply(branch_conditions(fit, max_levels = 6L), `[`, children)
   joined <- learns & edges$missing & edges$seen & edges$test != "missing"
   list(
@@ -68,9 +66,7 @@ stump_candidate <- function(fit, at, stump) {
     tallies = branch_tallies(fit, at, branch, length(children)),
     before = impurity_before(fit, at, branch),
     statistic = stump$statistic[[1L]], log_p = stump$adjusted[[1L]],
-    marks = total_by_code(
-      branch[!is.na(branch)], which(!is.na(branch))^1.5, length(children)
-    )
+    marks = total_by_code(branch, at$mark, length(children))
   )
 }
 
@@ -149,9 +145,9 @@ every_candidate <- function(variable, fit, at, edges) {
     owner = rep(seq_len(ncol(ways$labels)), each = 2L), label = c(ways$labels),
     tallies = two_way_tallies(fit, at, group, groups, ways),
     before = impurity_before(fit, at, group),
-    marks = c(both_sides(ways$first, matrix(total_by_code(
-      group[!is.na(group)], which(!is.na(group))^1.5, groups
-    ))))
+    marks = c(
+      both_sides(ways$first, matrix(total_by_code(group, at$mark, groups)))
+    )
   )
 }
 

@@ -69,7 +69,7 @@ dt_splits <- function(fit, data, node = 1, all = FALSE) {
 #' The rows that the tree grew on, and those of them that reach a node
 #'
 #' @return A list: `data` for the engine, and the node's `row`, `count`, `y`
-#'   and `weight`, with their `columns`.
+#'   and `weight`, with their `columns` and a `mark` that is each one's own.
 #' @noRd
 node_cases <- function(fit, data, node) {
   cases <- resampled_cases(fit, data)
@@ -94,6 +94,7 @@ node_cases <- function(fit, data, node) {
   list(
     data = grown, row = row, count = count, y = grown$y[row],
     weight = count * (grown$weights[row] %||% 1),
+    mark = seq_along(row) * sqrt(seq_along(row)),
     columns = with_filled(take_columns(grown$columns, row), fit$settings$fills)
   )
 }

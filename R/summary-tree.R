@@ -43,8 +43,8 @@ summary.dtree <- function(object, ...) {
     header = tree_header(object), settings = growth_settings(object),
     metrics = scores$metrics, confusion = scores$confusion,
     pruning = pruning_table(object), importance = dt_importance(object),
-    splits = split_table(object), surrogates = surrogate_table(object),
-    leaves = nodes[nodes$leaf, ],
+    splits = split_table(object, nodes),
+    surrogates = surrogate_table(object), leaves = nodes[nodes$leaf, ],
     notes = c(
       root_note(object, flat), missing_note(object, seen = FALSE),
       figure_notes(object, flat), response_notes(object)
@@ -57,9 +57,14 @@ training_scores <- function(fit) {
   if (length(fit$training$y) == 0L) {
     return(NULL)
   }
-  value <- training_values(fit)
   scoring <- new_scoring(fit)
-  held <- hold_predictions(fit, value, fit$training, scoring)
+  held <- if (is.null(scoring$classes) || !has_whole_rows(fit)) {
+    hold_predictions(fit, training_values(fit), fit$training, scoring)
+  } else {
+    leaves <- stored_leaves(fit)
+    value <- t(fit$tree$value)[leaves$pruned, , drop = FALSE]
+    hold_leaves(fit, value, leaves$node, fit$training, scoring)
+  }
   score_predictions(held, scoring)
 }
 
@@ -70,14 +75,16 @@ pruning_table <- function(fit) {
   }
 }
 
-split_table <- function(fit) {
+#' @param described From [dt_nodes()].
+#' @noRd
+split_table <- function(fit, described) {
   nodes <- tree_nodes(fit$tree)
   splits <- tree_splits(fit$tree)
   node <- which(!nodes$leaf)
   split <- nodes$split[node]
   table <- list2DF(list(
-    node = node, variable = split_names(fit$schema, splits, split),
-    condition = first_condition(fit$schema, splits, split),
+    node = node, variable = described$variable[node],
+    condition = described$condition[node + 1L],
     branches = nodes$branches[node], n = nodes$n[node],
     missing = splits$unknown[split], gain = splits$gain[split]
   ))

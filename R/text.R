@@ -6,14 +6,14 @@ screen_width <- function(x) {
 }
 
 pad <- function(x, width = max(0L, screen_width(x)), right = FALSE) {
-  gap <- strrep(" ", pmax(0L, width - screen_width(x)))
+  gap <- strrep(" ", pmax.int(0L, width - screen_width(x)))
   if (right) paste0(gap, x) else paste0(x, gap)
 }
 
 # A line break or an escape code in a label would wreck the layout.
 printable <- function(x) {
   odd <- grepl("[\001-\037\177]", x, useBytes = TRUE)
-  replace(x, odd, encodeString(x[odd]))
+  if (any(odd)) replace(x, odd, encodeString(x[odd])) else x
 }
 
 #' Break text into lines at spaces, changing nothing else
@@ -27,6 +27,9 @@ printable <- function(x) {
 wrap_lines <- function(x, width, breaks = " ") {
   width <- rep_len(width, length(x))
   long <- which(screen_width(x) > width)
+  if (length(long) == 0L) {
+    return(as.list(x))
+  }
   phrases <- strsplit(x[long], breaks, perl = TRUE)
   replace(as.list(x), long, Map(fill_lines, phrases, width[long]))
 }
@@ -99,21 +102,25 @@ table_lines <- function(columns, left = character(), max_rows = Inf,
                         squeeze = character()) {
   rows <- length(columns[[1L]])
   shown <- seq_len(min(rows, max_rows))
-  cells <- Map(
-    function(name, x) printable(c(name, x[shown])), names(columns), columns
-  )
-  widths <- squeezed_widths(cells, names(columns) %in% squeeze)
-  cells <- Map(
-    function(x, width, right) pad(elide(x, width), width, right),
-    cells, widths, !names(columns) %in% left
-  )
-  lines <- trimws(do.call(paste, c(unname(cells), sep = "  ")), "right")
+  cells <- lapply(seq_along(columns), function(j) {
+    printable(c(names(columns)[[j]], columns[[j]][shown]))
+  })
+  needed <- vapply(cells, function(x) max(screen_width(x)), 0L)
+  widths <- squeezed_widths(needed, names(columns) %in% squeeze)
+  right <- !names(columns) %in% left
+  for (j in seq_along(cells)) {
+    if (widths[[j]] < needed[[j]]) cells[[j]] <- elide(cells[[j]], widths[[j]])
+    cells[[j]] <- pad(cells[[j]], widths[[j]], right[[j]])
+  }
+  lines <- sub(" +$", "", do.call(paste, c(cells, sep = "  ")), perl = TRUE)
   c(lines, more_line(rows - length(shown), "row"))
 }
 
 # The widest of the columns that may yield do so first, but not below `least`.
-squeezed_widths <- function(cells, yields, least = 16L) {
-  widths <- vapply(cells, function(x) max(screen_width(x)), 0L)
+squeezed_widths <- function(widths, yields, least = 16L) {
+  if (!any(widths[yields] > least)) {
+    return(widths)
+  }
   room <- cli::console_width() - sum(widths[!yields]) - 2L * length(widths) + 2L
   caps <- least:max(least, min(room, max(widths)))
   fits <- colSums(outer(widths[yields], caps, pmin)) <= room
@@ -167,11 +174,12 @@ format_column <- function(x, digits = 4L, like = x, sign = FALSE) {
   sizes <- abs(like[is.finite(like) & like != 0])
   if (length(sizes) == 0L) sizes <- 1
   span <- max(sizes) - min(sizes)
-  scale <- stats::median(sizes)
-  if (span > 1e-13 * scale && span < scale / 10) scale <- span * 10
+  typical <- if (span > 0) stats::median(sizes) else sizes[[1L]]
+  is_offset <- span > 1e-13 * typical && span < typical / 10
+  scale <- if (is_offset) span * 10 else typical
   decimals <- max(0, digits - 1 - floor(log10(scale)))
   form <- if (decimals > 8 || max(sizes) >= 1e15) {
-    sprintf(".%de", digits - 1 + floor(log10(stats::median(sizes) / scale)))
+    sprintf(".%de", digits - 1 + floor(log10(typical / scale)))
   } else {
     sprintf(".%df", decimals)
   }

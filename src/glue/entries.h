@@ -11,7 +11,8 @@
   apply(class_impurity) apply(held_out_counts) apply(pruning_path) \
   apply(prune_tree) apply(fit_forest) apply(out_of_bag) apply(fit_boost) \
   apply(sum_trees) apply(find_leaves) apply(route_rows) \
-  apply(decide_classes) apply(shap_sums) apply(find_fills)
+  apply(decide_classes) apply(shap_sums) apply(find_fills) \
+  apply(are_codes) apply(total_by_cell)
 // clang-format on
 
 #define DECLARE_ENTRY(name) SEXP name(Worker *worker, SEXP arguments);

@@ -95,3 +95,12 @@ test_that("what a model cannot recall is an error that says so", {
     said(update(forest, NULL, 3))
   })
 })
+
+test_that("a training row's leaf must be a node of the tree", {
+  fit <- dtree(Species ~ ., data = iris, prune = "none")
+  for (node in c(NA, 0L, -1L, length(fit$grown$n) + 1L)) {
+    fit$training$leaves$node[[150L]] <- node
+    expect_error(fitted(fit), class = "dtree_error_model")
+    expect_error(summary(fit), class = "dtree_error_model")
+  }
+})

@@ -101,3 +101,17 @@ test_that("undefined scores are missing, and do not flatter the means", {
   one_row <- dt_evaluate(dtree(mpg ~ ., mtcars), mtcars[1, ])
   expect_identical(one_row$metrics[["r2"]], NA_real_)
 })
+
+test_that("totals by cell agree with xtabs(), and skip codes out of range", {
+  set.seed(1)
+  row <- sample(c(1:4, NA, 0L, 5L), 200, TRUE)
+  column <- sample(c(1:3, NA, -1L), 200, TRUE)
+  weight <- runif(200)
+  expected <- xtabs(weight ~ factor(row, 1:4) + factor(column, 1:3))
+  expect_equal(c(total_by_cell(row, column, weight, 4, 3)), c(expected))
+  expect_equal(
+    c(total_by_cell(row, column, NULL, 4, 3)),
+    c(table(factor(row, 1:4), factor(column, 1:3)))
+  )
+  expect_equal(total_by_code(c(3, NA, 3, 1), 1:4, 4), c(4, 0, 4, 0))
+})

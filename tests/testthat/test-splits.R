@@ -83,6 +83,7 @@ test_that("the chosen split's gain is the tree's, at every node", {
     list(data, missing = "surrogate"), list(data, missing = "impute"),
     list(data, missing = "fractional", criterion = "mae"),
     list(data, algorithm = dt_cart(oblique = TRUE)),
+    list(data, algorithm = dt_cart(oblique = TRUE), missing = "surrogate"),
     list(data, prune = "early", validation = 0.2),
     list(classes, criterion = "entropy"), list(classes, algorithm = "id3")
   )
