@@ -13,6 +13,10 @@ titles <- c(
   verbs = "Using a tree"
 )
 
+packages <- c(
+  "dtree", "rpart", "C50", "ranger", "lightgbm", "xgboost", "parsnip", "caret"
+)
+
 flags <- commandArgs(trailingOnly = TRUE)
 alone <- "--dtree-only" %in% flags
 scale <- if ("--smoke" %in% flags) 0.002 else 1
@@ -42,7 +46,11 @@ section_table <- function(section, rows = readRDS(cached(section))) {
 
 tables <- lapply(chosen_sections(names(titles)), function(section) {
   message("== ", section)
-  rows <- in_new_process(call(paste0("bench_", section)))
+  # Loaded first, so that work that runs once is not charged for it.
+  rows <- in_new_process(bquote({
+    suppressMessages(lapply(.(packages), loadNamespace))
+    .(call(paste0("bench_", section)))
+  }))
   if (alone) {
     return(section_table(section, with_cached_peers(rows, section)))
   }
@@ -53,9 +61,6 @@ writeLines(markdown_table(do.call(rbind, tables)))
 
 if (!alone && scale == 1) {
   measured <- names(titles)[file.exists(cached(names(titles)))]
-  packages <- c(
-    "dtree", "rpart", "C50", "ranger", "lightgbm", "xgboost", "parsnip", "caret"
-  )
   rewrite_block("bench/README.md", "timings", c(
     paste0("Hardware: ", hardware_text(), "."), "",
     paste0("Software: ", versions_text(packages), "."), "",

@@ -80,7 +80,7 @@ peak_memory <- function(work) {
 in_new_process <- function(expr) {
   settings <- options()[c("bench.scale", "bench.alone")]
   callr::r(function(expr, settings) {
-    options(settings)
+    options(c(settings, cli.progress_show_after = Inf))
     library(dtree)
     for (file in Sys.glob("bench/*/*.R")) source(file)
     eval(expr, globalenv())

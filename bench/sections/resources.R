@@ -27,6 +27,14 @@ bench_memory <- function() {
       limit = 1
     ),
     result(
+      "Extra memory, default call, regression, 1,000,000 rows", 2,
+      extra_memory(
+        quote(friedman(1e6, classes = 0)), dtree(y ~ ., data$frame, threads = 2)
+      ),
+      "the data frame", frame,
+      limit = 1
+    ),
+    result(
       "Extra memory, forest, 100 trees, 100,000 rows", 2,
       extra_memory(quote(friedman(1e5)), fit_forest(data, 100)), "ranger",
       unless_alone(

@@ -48,16 +48,17 @@ INLINE uint16_t codes_key(const Codes *codes, size_t row, int variable) {
                                 : (uint16_t)(codes->by_row[at] << 8);
 }
 
-// The rows of a small node stay in cache; a large one is better read by column.
+// A dense node is best read by column, and a sparse one by row: the sooner, if
+// the columns are too long to stay in cache.
 INLINE CodeView codes_view(const Codes *codes, int variable, size_t cases) {
   const size_t bytes = codes->code_bytes;
-  if (cases < 4096 && 256 * cases < codes->frame->rows) {
+  const size_t rows = codes->frame->rows;
+  if ((rows < 500000 ? 256 : 64) * cases < rows) {
     return (CodeView){codes->by_row + (size_t)variable * bytes +
                           bin_byte(bytes),
                       (size_t)codes->frame->width * bytes};
   }
-  return (CodeView){codes->by_column + (size_t)variable * codes->frame->rows,
-                    1};
+  return (CodeView){codes->by_column + (size_t)variable * rows, 1};
 }
 
 #endif
