@@ -57,10 +57,11 @@ grow_dforest <- function(fit, columns, given) {
   fit <- with_fills(fit, data)
   runs <- ceiling(fit$settings$trees / trees_per_run)
   shares <- min(max(length(given$cluster), 1L), runs)
-  starts <- trees_per_run * floor(seq(0, runs, length.out = shares + 1L))
-  ends <- pmin(starts[-1L], fit$settings$trees)
+  edges <- trees_per_run * ((0:shares * runs) %/% shares)
+  edges[[shares + 1L]] <- fit$settings$trees
+  ranges <- lapply(seq_len(shares), function(i) edges[i + 0:1])
   parts <- cluster_map(
-    given$cluster, Map(c, starts[seq_len(shares)], ends), grow_forest_part,
+    given$cluster, ranges, grow_forest_part,
     list(plan = engine_plan(fit), data = data, threads = given$threads)
   )
   fit$trees <- do.call(c, lapply(parts, `[[`, "trees"))

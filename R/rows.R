@@ -25,7 +25,7 @@ evaluate_extras <- function(extras, data) {
 
 evaluate_extra <- function(quosure, data, arg) {
   code <- rlang::quo_squash(quosure)
-  used <- intersect(c(all.vars(code), picked_name(code)), frame_names(data))
+  used <- column_names_in(c(all.vars(code), picked_name(code)), data)
   mask <- stats::setNames(frame_columns(data, used, "data"), used)
   value <- tryCatch(rlang::eval_tidy(quosure, mask), error = identity)
   if (inherits(value, "error")) {
@@ -43,13 +43,20 @@ evaluate_extra <- function(quosure, data, arg) {
 # The name in `w`, `table$w`, `table[["w"]]` or `table[, "w"]`.
 picked_name <- function(code) {
   if (is.name(code) || call_name(code) %in% c("$", "[[", "[")) {
-    utils::tail(as.character(code), 1L)
+    as.character(code)[[length(code)]]
   }
 }
 
+# As intersect(), which would cost a small fit a tenth of its time.
+column_names_in <- function(names, data) {
+  unique.default(as.character(names[names %in% frame_names(data)]))
+}
+
 extra_column <- function(code, value, data) {
-  name <- intersect(picked_name(rlang::quo_squash(code)), frame_names(data))
-  if (identical(frame_columns(data, name, "data"), list(value))) name
+  name <- column_names_in(picked_name(rlang::quo_squash(code)), data)
+  is_column <- length(name) == 1L &&
+    identical(frame_columns(data, name, "data")[[1L]], value)
+  if (is_column) name
 }
 
 #' @return The positions that `subset` chooses, or `NULL` for all.
