@@ -67,7 +67,9 @@ static double standardise(const Design *design, double *x) {
 static Design sample_cases(Worker *worker, const Search *search, int target) {
   const Cases *cases = &search->cases;
   const Response *response = &search->problem->response;
-  const size_t rows = min_size(cases->size, MOST_CASES);
+  const double copies = search_count(search, search->total);
+  const bool takes_all = larger(copies, (double)cases->size) <= MOST_CASES;
+  const size_t rows = takes_all ? cases->size : MOST_CASES;
   Design design = {.rows = rows,
                    .row = NEW(worker, uint32_t, rows),
                    .weight = NEW(worker, double, (SHORTLIST + 4) * rows)};
@@ -75,10 +77,17 @@ static Design sample_cases(Worker *worker, const Search *search, int target) {
   design.raw_y = design.y + rows;
   design.x = design.raw_y + rows;
   double total = 0;
-  for (size_t i = 0; i < rows; i++) {
-    const size_t index = (size_t)((uint64_t)i * cases->size / rows);
+  // A sample is of the rows as their counts repeat them.
+  double through = one_or(cases->count, 0);
+  for (size_t i = 0, reached = 0; i < rows; i++) {
+    while (reached + 1 < cases->size &&
+           through <= (double)i * copies / MOST_CASES) {
+      through += one_or(cases->count, ++reached);
+    }
+    const size_t index = takes_all ? i : reached;
     const size_t row = design.row[i] = cases->row[index];
-    total += design.weight[i] = one_or(case_weights(cases), index);
+    total += design.weight[i] = one_or(case_weights(cases), index) /
+                                (takes_all ? 1 : one_or(cases->count, index));
     design.y[i] = design.raw_y[i] = response->classes == 0
                                         ? response->numbers[row]
                                         : response->labels[row] - 1 == target;

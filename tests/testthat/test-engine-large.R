@@ -79,3 +79,17 @@ test_that("memory does not grow with the rounds that threads share", {
   fit <- engine_fit(data, learner = dboost, trees = 300, threads = 2)
   expect_equal(model_size(fit), 300)
 })
+
+test_that("counts repeat rows in the sample that aims an oblique split", {
+  withr::local_seed(1)
+  data <- data.frame(a = runif(3000), b = runif(3000))
+  data$y <- data$a + data$b + rnorm(3000, sd = 0.1)
+  times <- sample(4, 3000, TRUE)
+  grow <- function(rows, ...) {
+    oblique <- dt_cart(oblique = TRUE)
+    dtree(y ~ ., rows, algorithm = oblique, prune = "none", max_depth = 2, ...)
+  }
+  counted <- grow(data, counts = times)
+  expect_equal(tree_splits(counted$tree)$kind[1], "linear")
+  expect_same_flat_tree(counted$tree, grow(data[rep(1:3000, times), ])$tree)
+})
