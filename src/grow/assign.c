@@ -14,7 +14,7 @@ typedef struct {
   const Split *split;
   CodeView view;
   int *branch;
-  int8_t by_code[MOST_BINS + 1];
+  int8_t *by_code;
   uint16_t cut_key;
   int *by_level; // instead, for a factor that has too many levels to code
   atomic_size_t seconds, unplaced;
@@ -32,8 +32,8 @@ static void route_bins(const Coding *coding, Sorting *job) {
   if (split->kind == SPLIT_CUT) {
     job->cut_key = bins_key(bins, split->cut);
     const size_t bin = job->cut_key >> 8;
-    memset(by_code, 1, MOST_BINS + 1);
     memset(by_code, 0, bin);
+    memset(by_code + bin, 1, count - bin);
     const double value = bins->atomic ? bins->high[bin] : bins->low[bin];
     by_code[bin] =
         brief(bin_is_divisible(bins, bin) ? BY_KEY : value > split->cut);
@@ -141,9 +141,13 @@ Assignment assign_by_split(Worker *worker, const Search *search,
                            .branches = branches,
                            .branch = NEW(worker, int, size),
                            .own = NEW(worker, size_t, branches)};
-  Sorting job = {.search = search, .split = split, .branch = assignment.branch};
+  int8_t by_code[MOST_BINS + 1];
+  Sorting job = {.search = search,
+                 .split = split,
+                 .branch = assignment.branch,
+                 .by_code = by_code};
   if (split->kind == SPLIT_LINEAR) {
-    memset(job.by_code, ASK, sizeof(job.by_code));
+    memset(by_code, ASK, sizeof(by_code));
     job.view = (CodeView){codes->by_row, 0};
   } else if (wants_levels(search, split)) {
     job.by_level = route_levels(worker, split,

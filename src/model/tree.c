@@ -23,7 +23,16 @@ void tree_sprout(Worker *worker, Tree *tree, Node *node, int branches) {
   node->branches = branches;
   node->children = TREE_NEW(worker, tree, Node, branches);
   for (int branch = 0; branch < branches; branch++) {
-    node->children[branch] = (Node){.parent = node, .depth = node->depth + 1};
+    // Field by field, since compilers clear a struct with a slow string store.
+    Node *child = &node->children[branch];
+    child->parent = node;
+    child->children = NULL;
+    child->splits = NULL;
+    child->branches = child->surrogates = child->id = child->origin = 0;
+    child->depth = node->depth + 1;
+    child->stop = STOP_NONE;
+    child->n = child->weight = child->impurity = 0;
+    child->observed = child->value = NULL;
   }
 }
 

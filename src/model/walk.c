@@ -1,7 +1,7 @@
 #include "model/walk.h"
 
 // Rows in flight at once: enough to hide the latency of each one's loads.
-enum { LANES = 8, LATER_STRIDE = 4, MOST_LEVELS = 4096 };
+enum { LANES = 16, LATER_STRIDE = 4, MOST_LEVELS = 4096 };
 
 static size_t compile_levels(Worker *worker, const Split *split, int levels,
                              Stack *seconds) {
@@ -130,19 +130,19 @@ INLINE void advance(const Walk *walk, const Sheet *sheet,
   for (size_t first = 0; first < count;
        first += LANES, rows += active == NULL ? LANES : 0) {
     size_t at[LANES];
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (size_t lane = 0; lane < LANES; lane++) {
       at[lane] = active == NULL ? 0 : ends[active[first + lane]];
     }
 
     for (int taken = 0; taken < stride; taken++) {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
       for (size_t lane = 0; lane < LANES; lane++) {
         const size_t row = active == NULL ? lane : active[first + lane];
         at[lane] = take_step(&own, at[lane], rows, row, terrain);
       }
     }
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (size_t lane = 0; lane < LANES; lane++) {
       ends[active == NULL ? first + lane : active[first + lane]] =
           (uint32_t)at[lane];
