@@ -98,7 +98,7 @@ node_figures <- function(fit, nodes, shown, digits) {
     detail <- probability_column(nodes$value[shown, , drop = FALSE], prediction)
   } else {
     text <- pad(format_column(prediction, digits), right = TRUE)
-    detail <- spread_column(fit, nodes$impurity[shown], prediction, digits)
+    detail <- spread_column(fit, nodes$impurity[shown], digits)
   }
   marks <- ifelse(nodes$leaf[shown], glyphs()$leaf, " ")
   columns <- list(n = format_count(nodes$n[shown]), paste(marks, text))
@@ -126,7 +126,7 @@ probability_of <- function(class) {
   sprintf("P(%s)", class_labels(class))
 }
 
-spread_column <- function(fit, impurity, prediction, digits) {
+spread_column <- function(fit, impurity, digits) {
   if (all(is.na(impurity))) {
     return(NULL)
   }

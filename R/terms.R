@@ -159,9 +159,19 @@ compute_term <- function(term, inputs, data, n, arg) {
   is_blank <- all(vapply(columns, function(x) all(is.na(x)), NA))
   is_missing <- n == 0L || is_blank && is.null(try_code(term$call, columns))
   list(
-    value = if (!is_missing) evaluate_term(term, columns, n),
+    value = if (!is_missing) evaluate_rows(term, columns, n),
     unseen = do.call(c, unseen)
   )
+}
+
+# R treats one row specially: `[` drops its dimensions, and poly(x, z) takes `z`
+# for the degree. So a lone row is computed beside a copy of itself.
+evaluate_rows <- function(term, columns, n) {
+  if (n > 1L) {
+    return(evaluate_term(term, columns, n))
+  }
+  twice <- lapply(columns, slice_column, c(1L, 1L))
+  slice_column(evaluate_term(term, twice, 2L), 1L)
 }
 
 #' The code that computes a predictor from data columns

@@ -78,3 +78,12 @@ test_that("a response of two columns is refused as that", {
     class = "dtree_error"
   )
 })
+
+test_that("one new row gets the value that it has among others", {
+  data <- frame_of(x = c(1, 2, 4, 7, 8), z = c(2, 1, 5, 3, 9), y = 1:5)
+  data$m <- cbind(data$x, data$z, 0)
+  for (formula in list(y ~ poly(x, z, degree = 2), y ~ rowSums(m[, -2]))) {
+    fit <- exact_tree(formula, data)
+    for (i in 1:5) expect_equal(predict(fit, data[i, ]), i)
+  }
+})
