@@ -12,7 +12,7 @@
 #' partykit has no oblique splits and cannot divide a row among branches, so a
 #' tree with the first, or `data` that needs the second, is an error. In new
 #' data it sends such a row down the largest branch. Dates and times appear as
-#' numbers.
+#' numbers. partykit recurses over a tree, so a depth above 500 is an error too.
 #'
 #' @param obj A tree from [dtree()] or [dt_tree()].
 #' @param data The training data, or `NULL`.
@@ -33,6 +33,9 @@ as.party.dtree_model <- function(obj, data = NULL, ...) { # nolint: object_name.
   splits <- tree_splits(obj$tree)
   if (any(splits$kind == "linear")) {
     stop_party("it has oblique splits", "Fit it without {.code oblique}.")
+  }
+  if (max(nodes$depth) > 500L) {
+    stop_party("its depth is above 500", "Prune it, or set {.arg max_depth}.")
   }
   variables <- party_variables(obj, nodes, splits)
   rows <- party_rows(obj, data, variables)

@@ -73,7 +73,7 @@ check_width <- function(newdata, width, arg) {
   }
 }
 
-# This and convert_columns() give the `columns` and the notes on `unseen` levels.
+# This and convert_columns() give the `columns` and notes on `unseen` levels.
 computed_columns <- function(schema, newdata, variables, n, arg) {
   term <- schema$predictors$term[variables]
   needed <- unique(term)
@@ -320,6 +320,16 @@ parse_date <- function(text) {
 schema_response <- function(schema, data, arg = "data") {
   response <- schema$response
   n <- frame_rows(data, arg)
+  if (is.null(schema$formula) && !response$name %in% frame_names(data)) {
+    stop_data(
+      c(
+        "{.arg {arg}} has no column {.var {response$name}}.",
+        i = "The model was fitted to {.arg x} and {.arg y}, so add the response
+             as a column of that name."
+      ),
+      "dtree_error_column"
+    )
+  }
   result <- if (is.null(response$term)) {
     list(value = frame_columns(data, response$name, arg)[[1L]])
   } else {

@@ -31,7 +31,7 @@ with \code{shrink}, \code{costs}, medians or empty leaves.
 partykit has no oblique splits and cannot divide a row among branches, so a
 tree with the first, or \code{data} that needs the second, is an error. In new
 data it sends such a row down the largest branch. Dates and times appear as
-numbers.
+numbers. partykit recurses over a tree, so a depth above 500 is an error too.
 }
 \examples{
 \dontshow{if (requireNamespace("partykit", quietly = TRUE)) withAutoprint(\{ # examplesIf}

@@ -87,3 +87,12 @@ test_that("ggparty draws the party", {
   expect_equal(plot$data$nodesize, dt_nodes(fit)$n)
   expect_equal(plot$data$splitvar, dt_nodes(fit)$variable)
 })
+
+test_that("a tree too deep for partykit is refused by name", {
+  skip_if_not_installed("partykit")
+  chain <- data.frame(x = 1:600, y = factor(1:600 %% 2))
+  expect_error(
+    partykit::as.party(exact_tree(y ~ x, chain)), "depth is above 500",
+    class = "dtree_error"
+  )
+})

@@ -108,3 +108,8 @@ test_that("messages about new data name the column and the values", {
     said(schema_response(classes$schema, pair(c("a", "c"))))
   })
 })
+
+test_that("scoring an x and y model says where the response belongs", {
+  fit <- dtree(iris[1:4], iris$Species)
+  expect_error(dt_evaluate(fit, iris), "fitted to `x`", class = "dtree_error")
+})

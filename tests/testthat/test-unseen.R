@@ -3,10 +3,10 @@ towns <- frame_of(
 )
 
 expect_unseen <- function(fit, new, value, named) {
-  warnings <- capture_warnings(predicted <- predict(fit, new))
-  expect_length(warnings, 1)
-  for (text in named) expect_match(warnings, text, fixed = TRUE)
-  expect_equal(predicted, value)
+  warnings <- testthat::capture_warnings(predicted <- predict(fit, new))
+  testthat::expect_length(warnings, 1)
+  for (text in named) testthat::expect_match(warnings, text, fixed = TRUE)
+  testthat::expect_equal(predicted, value)
 }
 
 test_that("a declared level that no training row had is unseen", {
