@@ -23,7 +23,7 @@ stop_damaged <- function() {
 check_model <- function(fit, classes = names(model_kinds)) {
   check_outline(fit, classes)
   is_whole <- has_whole_schema(fit$schema) && has_whole_training(fit) &&
-    has_whole_settings(fit$settings)
+    has_whole_settings(fit$settings) && has_whole_records(fit)
   if (!is_whole) {
     stop_damaged()
   }
@@ -52,7 +52,8 @@ check_outline <- function(fit, classes = names(model_kinds)) {
     stop_format(fit$format)
   }
   has_parts <- is.list(fit$settings) && is.list(fit$schema) &&
-    is.list(fit$schema$predictors) && is.list(fit$schema$response)
+    is.list(fit$schema$predictors) && is.list(fit$schema$response) &&
+    is.logical(fit$schema$predictors$plain) && is.list(model_trees(fit))
   if (!has_parts || !is_index(fit$used, length(fit$schema$predictors$name))) {
     stop_damaged()
   }
