@@ -83,7 +83,7 @@ dt_evaluate <- function(fit, data, ..., weights, counts, threshold = NULL,
 
 # As hold_predictions(), from the cases' predictors.
 hold_columns <- function(fit, columns, cases, scoring) {
-  if (is.null(scoring$classes) || !has_one_leaf(fit, columns)) {
+  if (is.null(scoring$classes) || !has_one_leaf(fit)) {
     return(hold_predictions(fit, predict_values(fit, columns), cases, scoring))
   }
   leaf <- call_find_leaves(fit, fit$tree, columns)

@@ -27,7 +27,10 @@ fit_from_call <- function(kind, call, frame) {
   data <- model_data(inputs$first, inputs$second, extras)
   if (length(extras) > 0L) {
     table <- inputs[[if (inherits(inputs$first, "formula")) 2L else 1L]]
-    data$row_code <- lapply(extras, column_code, table)
+    data$row_code <- Map(
+      column_code, extras, data$extras$values[names(extras)],
+      data$extras$columns[names(extras)], list(table)
+    )
     data$total <- nrow(table)
   }
   fit_model(kind, data, given, lean_call(call))
@@ -87,9 +90,10 @@ is_bulky <- function(value, arg) {
 
 #' The code of a per-row argument, if the data's columns are all that it needs
 #'
+#' @param value,column Its value, and the name of the column that this is.
 #' @return A call or name, or `NA` for values from elsewhere.
 #' @noRd
-column_code <- function(quosure, data) {
+column_code <- function(quosure, value, column, data) {
   code <- rlang::quo_squash(quosure)
   if (is.null(data) || !is.language(code)) {
     return(if (length(code) > 1L || is.language(code)) NA)
@@ -98,8 +102,6 @@ column_code <- function(quosure, data) {
   if (length(needed) > 0L && all(needed %in% frame_names(data))) {
     return(without_source(code))
   }
-  value <- evaluate_extra(quosure, data, "weights")
-  column <- extra_column(quosure, value, data)
   if (length(column) == 1L) as.name(column) else if (!is.null(value)) NA
 }
 

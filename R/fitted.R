@@ -28,9 +28,7 @@
 #' @export
 fitted.dtree_model <- function(object, type = "response", ...) {
   check_dots(...)
-  check_outline(object)
-  type <- prediction_type(object, type, model_classes(object))
-  training_predictions(object, type)
+  predict.dtree_model(object, type = type)
 }
 
 #' @rdname fitted.dtree_model

@@ -55,19 +55,18 @@ predict.dtree_model <- function(object, newdata = NULL, type = "response", ...,
   if (inherits(newdata, "tbl_lazy")) {
     return(predict_remote(object, newdata, type, threshold, positive))
   }
-  columns <- if (!is.null(newdata)) model_columns(object, newdata)
+  if (is.null(newdata)) {
+    return(training_predictions(object, type, threshold, positive))
+  }
+  columns <- model_columns(object, newdata)
   if (type == "node") {
     return(predict_nodes(object, columns, threads))
   }
-  if (type == "class" && is.null(threshold) && has_one_leaf(object, columns)) {
+  if (type == "class" && is.null(threshold) && has_one_leaf(object)) {
     decided <- call_find_leaves(object, object$tree, columns, TRUE, threads)
     return(class_factor(decided, classes))
   }
-  value <- if (is.null(columns)) {
-    training_values(object, link = type == "link")
-  } else {
-    predict_values(object, columns, link = type == "link", threads = threads)
-  }
+  value <- predict_values(object, columns, type == "link", threads = threads)
   present_values(object, value, type, threshold, positive)
 }
 
@@ -127,8 +126,8 @@ positive_class <- function(positive, classes) {
   match(check_choice(positive, classes, "positive"), classes)
 }
 
-has_one_leaf <- function(fit, columns) {
-  !is.null(columns) && inherits(fit, "dtree") &&
+has_one_leaf <- function(fit) {
+  inherits(fit, "dtree") &&
     !identical(.subset2(fit, "settings")$missing, "fractional")
 }
 
@@ -195,9 +194,6 @@ decide <- function(fit, prob, threshold = NULL, positive = NULL) {
 }
 
 predict_nodes <- function(fit, columns, threads) {
-  if (is.null(columns)) {
-    return(training_nodes(fit))
-  }
   if (inherits(fit, "dtree")) {
     return(call_find_leaves(fit, fit$tree, columns, threads = threads))
   }

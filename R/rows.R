@@ -3,12 +3,12 @@
 #' Evaluates `weights`, `counts`, `subset` and `folds`, in `data` first
 #'
 #' @param extras A named list of quosures.
-#' @return A list: their `values` by name, and the `columns` of `data` that
-#'   serve as weights, counts or folds.
+#' @return A list: their `values` by name, and for those that are just columns
+#'   of `data`, the names of those `columns`.
 #' @noRd
 evaluate_extras <- function(extras, data) {
   values <- list()
-  columns <- character()
+  columns <- list()
   for (arg in names(extras)) {
     code <- if (!is.null(extras[[arg]])) rlang::quo_get_expr(extras[[arg]])
     if (!is.language(code)) {
@@ -16,9 +16,7 @@ evaluate_extras <- function(extras, data) {
       next
     }
     values[[arg]] <- evaluate_extra(extras[[arg]], data, arg)
-    if (arg != "subset") {
-      columns <- c(columns, extra_column(code, values[[arg]], data))
-    }
+    columns[[arg]] <- extra_column(code, values[[arg]], data)
   }
   list(values = values, columns = columns)
 }

@@ -18,15 +18,16 @@
 #' @param extras Quosures for `weights`, `counts`, `subset` and `folds`.
 #' @return A list: `schema`; `columns`, a vector of doubles or integer codes per
 #'   predictor, copied only if it had to change; `y`; `weights`, `counts` and
-#'   `folds`; `rows`, the positions kept (`NULL` if all); and `dropped`, the
-#'   number of rows left out for a missing response.
+#'   `folds`; `rows`, the positions kept (`NULL` if all); `dropped`, the
+#'   number of rows left out for a missing response; and `extras`, evaluated.
 #' @noRd
 model_data <- function(x, data, extras = list()) {
   job <- (if (inherits(x, "formula")) formula_job else table_job)(x, data)
   n <- job$n
   check_limit(n, "rows", job$arg)
   extras <- evaluate_extras(extras, job$data)
-  wanted <- wanted_predictors(job, extras$columns)
+  reserved <- extras$columns[names(extras$columns) != "subset"]
+  wanted <- wanted_predictors(job, as.character(reserved))
   weights <- row_amounts(extras$values$weights, n, "weights")
   counts <- row_amounts(extras$values$counts, n, "counts")
   rows <- subset_rows(extras$values$subset, job$data, n)
@@ -41,7 +42,7 @@ model_data <- function(x, data, extras = list()) {
     schema = new_schema(job, learnt, response), columns = learnt$columns,
     y = response$y, weights = weights, counts = counts,
     folds = training_folds(extras$values$folds, rows, n), rows = rows,
-    dropped = response$dropped
+    dropped = response$dropped, extras = extras
   )
 }
 

@@ -81,3 +81,13 @@ test_that("messages about per-row arguments name the cause", {
     said(dtree(mpg ~ ., cars, folds = rep(1, 32)))
   })
 })
+
+test_that("a per-row argument is evaluated once", {
+  calls <- 0
+  counted <- function(value) {
+    calls <<- calls + 1
+    value
+  }
+  dtree(Species ~ ., iris, subset = counted(51:150), weights = counted(1:150))
+  expect_equal(calls, 2)
+})
