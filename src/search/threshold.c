@@ -118,6 +118,11 @@ static void propose_cut(const Search *search, const Line *line, int route,
                  .below = cuts->at[cut],
                  .above = cut + 1 < cuts->size ? cuts->at[cut + 1] : UINT32_MAX,
                  .split = split_blank(SPLIT_CUT, line->variable)};
+  // If this cut wins, its neighbours' values will be read from far away.
+  if (line->table == NULL && line->variable >= 0 && cut + 1 < cuts->size) {
+    entry_prefetch(search, line->variable, proposal->below);
+    entry_prefetch(search, line->variable, proposal->above);
+  }
   if (line->missing != NULL) {
     proposal->split.unknown = search_count(search, line->missing);
     proposal->split.missing = line->routes == 2 ? 1 - route : NO_BRANCH;
