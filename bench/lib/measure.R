@@ -9,7 +9,7 @@ clock <- function(run, times = 1) {
 
 # The median seconds of up to `most` runs within about `budget` seconds, and the
 # expression's value. Quick work is run in batches that the clock can resolve.
-timed <- function(expr, budget = 3, least = 3, most = 5) {
+timed <- function(expr, budget = 3, least = 3, most = 21) {
   run <- eval(call("function", NULL, substitute(expr)), parent.frame())
   first <- clock(run)
   quick <- first$amount < 0.05
