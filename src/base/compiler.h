@@ -25,11 +25,13 @@
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define SIMD PRAGMA(omp simd)
 #define SIMD_SUM(...) PRAGMA(omp simd reduction(+ : __VA_ARGS__))
+#define SIMD_ANY(...) PRAGMA(omp simd reduction(| : __VA_ARGS__))
 #define SIMD_RANGE(low, high) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */ \
   PRAGMA(omp simd reduction(min : low) reduction(max : high))
 #else
 #define SIMD
 #define SIMD_SUM(...)
+#define SIMD_ANY(...)
 #define SIMD_RANGE(low, high)
 #endif
 
@@ -51,6 +53,10 @@ typedef int16_t Short16 __attribute__((vector_size(32), aligned(2), may_alias));
 #define MIN4(a, b) SELECT4((a) < (b), a, b)
 #define LARGEST4(v) larger(larger((v)[0], (v)[1]), larger((v)[2], (v)[3]))
 #define TOTAL4(v) (((v)[0] + (v)[1]) + ((v)[2] + (v)[3]))
+
+// Older C libraries make calls of isnan() and isfinite().
+INLINE bool is_nan(double x) { return __builtin_isnan(x); }
+INLINE bool is_finite(double x) { return __builtin_isfinite(x); }
 
 // Unlike fmax() and fmin(), one instruction. A NaN in `a` gives `b`.
 INLINE double larger(double a, double b) { return a > b ? a : b; }

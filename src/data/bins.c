@@ -16,7 +16,7 @@ typedef struct {
 
 static Ramp ramp_over(double low, double high, double steps) {
   const double scale = steps / (high - low);
-  return isfinite(scale) && scale > 0 ? (Ramp){low, scale} : (Ramp){0, 0};
+  return is_finite(scale) && scale > 0 ? (Ramp){low, scale} : (Ramp){0, 0};
 }
 
 INLINE int ramp_step(Ramp ramp, double x, int steps) {
@@ -83,7 +83,7 @@ static size_t draw_sample(Worker *worker, const Column *column, size_t rows,
     const double value = column_value(
         column, rows > SAMPLE_SIZE ? random_below(&random, rows) : i);
     sample[size].value = value;
-    size += !isnan(value);
+    size += !is_nan(value);
   }
   sort_by_value(worker, sample, size);
   return size;
@@ -122,7 +122,7 @@ static void draft_from_sample(Draft *draft, const Ranked *sample, size_t size) {
     const bool lone = end == first_run && (bin_each || end - start > 1);
     draft->edge[bin] = sample[end - 1].value;
     draft->low[bin] = draft->high[bin] = lone ? sample[start].value : NAN;
-    if (lone && bin > 0 && isnan(draft->low[bin - 1])) {
+    if (lone && bin > 0 && is_nan(draft->low[bin - 1])) {
       draft->edge[bin - 1] = nextafter(sample[start].value, -INFINITY);
     }
   }
@@ -166,7 +166,7 @@ INLINE void find_keys(const Bins *bins, const double *values, size_t count,
       for (size_t span = ((size_t)1 << steps) / 2; span > 0; span /= 2) {
         found += span * (value > edge[found + span - 1]);
       }
-      bin[lane] = found + (missing & -(size_t)(isnan(value) != 0));
+      bin[lane] = found + (missing & -(size_t)is_nan(value));
     }
     const Double4 start = {ramps[bin[0]].start, ramps[bin[1]].start,
                            ramps[bin[2]].start, ramps[bin[3]].start};
@@ -196,8 +196,9 @@ VECTORISED static void find_keys_by_fours(const Bins *bins,
 }
 
 uint16_t bins_key(const Bins *bins, double x) {
-  const size_t bin = isnan(x) ? (size_t)bins->count
-                              : count_below(bins->edge, (size_t)bins->count, x);
+  const size_t bin = is_nan(x)
+                         ? (size_t)bins->count
+                         : count_below(bins->edge, (size_t)bins->count, x);
   return (uint16_t)(bin * PLACES +
                     (size_t)ramp_step(bins->ramps[bin], x, PLACES));
 }

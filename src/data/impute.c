@@ -25,7 +25,7 @@ static double commonest_level(Worker *worker, const Column *column, size_t rows,
 static double finite_mean(const Column *column, size_t rows,
                           const Response *response, double scale) {
   size_t first = 0;
-  while (first < rows && !isfinite(column_value(column, first))) {
+  while (first < rows && !is_finite(column_value(column, first))) {
     first++;
   }
   if (first == rows) {
@@ -37,7 +37,7 @@ static double finite_mean(const Column *column, size_t rows,
   double sum = 0;
   for (size_t row = first; row < rows; row++) {
     const double x = column_value(column, row);
-    const bool known = isfinite(x);
+    const bool known = is_finite(x);
     const double own = row_weight(response, row) * known;
     weight += own;
     sum += own * ((known ? x : origin) * scale - origin * scale);
@@ -59,7 +59,8 @@ static void find_fill(Worker *worker, size_t variable, void *data) {
                           ? commonest_level(worker, column, rows, job->response)
                           : finite_mean(column, rows, job->response, 1);
   job->fills[variable] =
-      isfinite(fill) ? fill : finite_mean(column, rows, job->response, 0x1p-64);
+      is_finite(fill) ? fill
+                      : finite_mean(column, rows, job->response, 0x1p-64);
   worker_tick(worker, rows);
 }
 
@@ -81,7 +82,7 @@ static void fill_column(Worker *worker, size_t variable, void *data) {
   const Filling *job = data;
   const Column column = job->columns[variable];
   size_t complete = 0;
-  while (complete < job->rows && !isnan(column_value(&column, complete))) {
+  while (complete < job->rows && !is_nan(column_value(&column, complete))) {
     complete++;
   }
   worker_tick(worker, job->rows);
@@ -91,7 +92,7 @@ static void fill_column(Worker *worker, size_t variable, void *data) {
   double *filled = NEW(worker, double, job->rows);
   for (size_t row = 0; row < job->rows; row++) {
     const double options[] = {column_value(&column, row), job->fills[variable]};
-    filled[row] = options[isnan(options[0]) != 0];
+    filled[row] = options[is_nan(options[0])];
   }
   job->columns[variable].numbers = filled;
   job->columns[variable].integers = NULL;

@@ -140,9 +140,8 @@ void cross_validate(Worker *worker, const CrossValidation *design, double *loss,
   double *squares = memset(standard_error, 0, cells * sizeof(double));
   memset(loss, 0, cells * sizeof(double));
   const size_t rows = trial.plan.problem.codes->frame->rows;
-  const size_t work = trial.plan.rule->tests || rows >= ROWS_TO_SHARE
-                          ? 0
-                          : 8 * rows * trial.plan.max_features;
+  const size_t work =
+      rows >= ROWS_TO_SHARE ? 0 : 8 * rows * trial.plan.max_features;
   for (; trial.first_fold < folds; trial.first_fold += FOLDS_PER_BATCH) {
     const size_t batch = min_size(FOLDS_PER_BATCH, folds - trial.first_fold);
     parallel_for(worker, batch, batch * work, run_fold, &trial);

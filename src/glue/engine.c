@@ -158,7 +158,7 @@ SEXP field(SEXP list, const char *name) {
 double number_field(SEXP list, const char *name, double otherwise) {
   SEXP value = field(list, name);
   const double number = Rf_isNumeric(value) ? Rf_asReal(value) : NAN;
-  return isnan(number) ? otherwise : number;
+  return is_nan(number) ? otherwise : number;
 }
 
 static SEXP checked_field(Worker *worker, SEXP list, const char *name, int type,

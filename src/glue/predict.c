@@ -119,7 +119,7 @@ SEXP decide_classes(Worker *worker, SEXP arguments) {
   int *decisions = INTEGER(result);
   for (size_t row = 0; row < rows; row++) {
     decisions[row] =
-        classes == 0 || isnan(prob[row])
+        classes == 0 || is_nan(prob[row])
             ? NA_INTEGER
             : 1 + decide_class(prob + row, rows, (int)classes, costs);
   }

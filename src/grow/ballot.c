@@ -226,7 +226,7 @@ static void propose(Worker *worker, size_t turn, void *data) {
 size_t ballot_gather(Worker *worker, const Plan *plan, const Search *search,
                      const Ballot *ballot, bool complete) {
   const size_t count = ballot->count;
-  const size_t work = plan->rule->tests ? 0 : count * search->cases.size;
+  const size_t work = count * search->cases.size;
   Poll poll = {.plan = plan,
                .search = search,
                .ballot = ballot,

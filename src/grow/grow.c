@@ -73,7 +73,7 @@ static void tend_nursery(Worker *worker, size_t thread, void *data) {
 static void grow_depth_first(Worker *worker, Growth *growth, Bud *root) {
   const Plan *plan = growth->plan;
   const size_t cases = root->search.cases.size;
-  const size_t work = plan->rule->tests ? 0 : 4 * cases * plan->max_features;
+  const size_t work = 4 * cases * plan->max_features;
   const size_t threads = parallel_threads(worker, work);
   Stack buds = {0};
   PUSH(worker, &buds, Bud *) = root;
@@ -189,7 +189,7 @@ Tree *grow_tree(Worker *worker, const Plan *plan, const Sample *sample,
                         problem->missing == MISSING_FRACTIONAL);
   Growth growth = {plan, tree, ZEROS(worker, int *, worker->context->threads)};
   Bud *root = bud_root(worker, &growth, sample, random);
-  if (root != NULL && isfinite(plan->max_leaves)) {
+  if (root != NULL && is_finite(plan->max_leaves)) {
     grow_best_first(worker, &growth, root);
   } else if (root != NULL) {
     grow_depth_first(worker, &growth, root);

@@ -15,6 +15,10 @@ INLINE int partition_smaller(const Assignment *assignment) {
   return assignment->own[1] <= assignment->own[0];
 }
 
+INLINE bool takes_shares(const Assignment *assignment, int branch) {
+  return assignment->shared > 0 && assignment->shares[branch] > 0;
+}
+
 // Gives each child its cases. An empty child gets none.
 void partition_cases(Worker *worker, Search *parent,
                      const Assignment *assignment, Search *const *children);

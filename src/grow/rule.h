@@ -34,7 +34,7 @@ typedef struct {
                  Tree *tree);
   SearchPath path;
   bool chooses_by_gain; // so that only the best gain need be exact
-  bool tests;           // of significance, on the calling thread
+  bool tests;           // of significance
 } Rule;
 
 extern const Rule RULE_CART, RULE_C45, RULE_ID3, RULE_CHAID;

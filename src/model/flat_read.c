@@ -89,7 +89,7 @@ static void read_entries(Reader *reader, Split *split, int branches) {
     const double key = split->keys[entry];
     split->targets[entry] = linear ? read_variable(reader, target)
                                    : index_below(reader, target, branches);
-    require(reader, !isnan(key) &&
+    require(reader, !is_nan(key) &&
                         (linear || entry == 0 || split->keys[entry - 1] < key));
     if (split->kind == SPLIT_LEVELS) {
       const Column *column = &reader->mould.frame->columns[split->variable];
@@ -129,7 +129,7 @@ INLINE void read_split(Reader *reader, int branches, bool surrogate) {
       .statistic = optional(reader, FLAT_STATISTIC, at, NAN),
       .adjusted = optional(reader, FLAT_ADJUSTED, at, NAN)};
   if (kind == SPLIT_CUT || kind == SPLIT_LINEAR) {
-    require(reader, branches == 2 && !isnan(cut));
+    require(reader, branches == 2 && !is_nan(cut));
   }
   if (kind == SPLIT_CUT) {
     require(reader, split->entries == 0);

@@ -18,14 +18,14 @@ INLINE double split_value(const Split *split, const Frame *frame, size_t row) {
   double sum = 0;
   for (int term = 0; term < split->entries; term++) {
     const double x = column_value(&frame->columns[split->targets[term]], row);
-    sum += split->keys[term] * (isnan(x) ? split->fills[term] : x);
+    sum += split->keys[term] * (is_nan(x) ? split->fills[term] : x);
   }
   return sum;
 }
 
 // NO_BRANCH for a missing value, or a level that the split never saw.
 INLINE int split_branch(const Split *split, double x) {
-  if (isnan(x)) {
+  if (is_nan(x)) {
     return NO_BRANCH;
   }
   if (split->kind == SPLIT_CUT || split->kind == SPLIT_LINEAR) {

@@ -195,7 +195,7 @@ void tree_total_up(Worker *worker, Tree *tree) {
       }
     }
     node->splits->gain =
-        isnan(node->splits->gain) ? spread : node->splits->gain;
+        is_nan(node->splits->gain) ? spread : node->splits->gain;
     for (const Node *child = node->children; child < end; child++) {
       spread += child->weight * child->impurity;
     }

@@ -6,9 +6,9 @@ enum { LANES = 16, LATER_STRIDE = 4, MOST_LEVELS = 4096 };
 static size_t compile_levels(Worker *worker, const Split *split, int levels,
                              Stack *seconds) {
   const size_t first = 64 * seconds->size;
-  for (int bit = 0; bit <= levels; bit += 64) {
+  do {
     PUSH(worker, seconds, uint64_t) = split->missing == 1 ? UINT64_MAX : 0;
-  }
+  } while (64 * seconds->size <= first + (size_t)levels);
   uint64_t *words = seconds->items;
   for (int entry = 0; entry < split->entries; entry++) {
     const size_t bit = first + (size_t)split->keys[entry] - 1;

@@ -303,7 +303,7 @@ static bool any_missing(const Frame *frame, const Tree *tree, Worker *worker) {
       checked[node->splits->variable] = true;
       for (size_t row = 0; row < frame->rows; row++) {
         found |=
-            isnan(column_value(&frame->columns[node->splits->variable], row));
+            is_nan(column_value(&frame->columns[node->splits->variable], row));
       }
     }
   }

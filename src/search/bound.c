@@ -71,28 +71,26 @@ INLINE void bound_moments(const Search *search, const Cuts *cuts,
 
 // Gain is convex in the first side's two class weights, so it is greatest at a
 // corner of the bin's box.
-static void bound_binary_entropy(const Search *search, const Cuts *cuts,
-                                 Bounds *bounds) {
-  const double *logs = search->logs;
-  double at_start = 0;
-  for (size_t k = 0; k < cuts->size; k++) {
-    const size_t before = k - (k > 0);
-    const double second = cuts->sum[k] - cuts->sum[before];
-    const double corners[][2] = {{cuts->weight[k], cuts->sum[k]},
-                                 {cuts->weight[before] + second, cuts->sum[k]},
-                                 {cuts->weight[k] - second, cuts->sum[before]}};
-    double gain[3];
-    for (size_t c = 0; c < 3; c++) {
-      gain[c] = binary_purity(logs, corners[c][0], corners[c][1]) +
-                binary_purity(logs, cuts->total[WEIGHT] - corners[c][0],
-                              cuts->total[SUM] - corners[c][1]) -
-                cuts->parent;
-    }
-    bounds->ends[k] =
-        larger(larger(larger(gain[0], gain[1]), larger(gain[2], at_start)), 0);
-    bounds->sway[k] = 0;
-    at_start = gain[0];
+static void bound_binary_entropy(Worker *worker, const Search *search,
+                                 const Cuts *cuts, Bounds *bounds) {
+  Cuts corners = cuts_reserve(worker, search, 3 * cuts->size);
+  cuts_begin(search, &corners, NULL, cuts->total);
+  corners.weight[0] = cuts->weight[0];
+  corners.sum[0] = cuts->sum[0];
+  for (size_t k = 1; k < cuts->size; k++) {
+    const double second = cuts->sum[k] - cuts->sum[k - 1];
+    corners.weight[3 * k - 2] = cuts->weight[k - 1] + second;
+    corners.sum[3 * k - 2] = corners.sum[3 * k] = cuts->sum[k];
+    corners.weight[3 * k - 1] = cuts->weight[k] - second;
+    corners.sum[3 * k - 1] = cuts->sum[k - 1];
+    corners.weight[3 * k] = cuts->weight[k];
   }
+  cuts_score_between(search, &corners, 0, 3 * cuts->size - 2);
+  for (size_t k = 1; k < cuts->size; k++) {
+    bounds->ends[k] = larger(LARGEST4(corners.gain + 3 * k - 3), 0);
+    bounds->sway[k] = 0;
+  }
+  cuts_release(worker, &corners);
 }
 
 // The lesser of two bounds. No cut beats classifying the bin's own cases for
@@ -150,7 +148,7 @@ VECTORISED Bounds bounds_make(Worker *worker, const Search *search,
   if (objective->by_class) {
     bound_classes(worker, search, cuts, table, &bounds);
   } else if (objective->criterion == CRITERION_ENTROPY) {
-    bound_binary_entropy(search, cuts, &bounds);
+    bound_binary_entropy(worker, search, cuts, &bounds);
   } else if (objective->classes == 2) {
     bound_moments(search, cuts, &bounds, true);
   } else {

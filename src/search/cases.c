@@ -5,6 +5,7 @@
 
 #include "base/sift.h"
 #include "search/median.h"
+#include "search/order.h"
 
 // A node whose grid is coarser than this share of its own scale gets a new one,
 // so that an outlier elsewhere costs it no accuracy.
@@ -190,6 +191,41 @@ VECTORISED static void total_moments(const Cases *cases, double *total) {
   const double count =
       cases->weight == NULL ? weight : total_count(cases->count, cases->size);
   AT4(total) = (Double4){weight, sum, squares, count};
+}
+
+// Two totals, so that each addition need not wait for the last.
+INLINE void add_entries_as_moments(const Cases *cases, const double *weights,
+                                   double *stats, const uint32_t *entries,
+                                   size_t count, size_t lanes) {
+  double even[WIDE_LANES] = {0};
+  double odd[WIDE_LANES] = {0};
+  for (size_t i = 1; i < count; i += 2) {
+    add_moments(even, cases, weights, entries[i - 1] & ENTRY_CASE, lanes);
+    add_moments(odd, cases, weights, entries[i] & ENTRY_CASE, lanes);
+  }
+  if (count % 2 == 1) {
+    add_moments(even, cases, weights, entries[count - 1] & ENTRY_CASE, lanes);
+  }
+  stats_add(even, odd, lanes);
+  stats_add(stats, even, lanes);
+}
+
+VECTORISED void add_entries(const Search *search, double *stats,
+                            const uint32_t *entries, size_t count) {
+  const Objective *objective = &search->problem->objective;
+  const Cases cases = search->cases;
+  const double *weights = case_weights(&cases);
+  if (objective->by_class) {
+    for (size_t i = 0; i < count; i++) {
+      add_class(stats, &cases, weights, entries[i] & ENTRY_CASE);
+    }
+  } else if (objective->lanes == WIDE_LANES) {
+    add_entries_as_moments(&cases, weights, stats, entries, count, WIDE_LANES);
+  } else if (weights != NULL) {
+    add_entries_as_moments(&cases, weights, stats, entries, count, 2);
+  } else {
+    add_entries_as_moments(&cases, NULL, stats, entries, count, 2);
+  }
 }
 
 static void total_classes(Search *search) {

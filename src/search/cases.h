@@ -57,4 +57,8 @@ INLINE void add_case(const Search *search, double *stats, size_t i) {
   }
 }
 
+// Adds the cases that some entries of a list name.
+void add_entries(const Search *search, double *stats, const uint32_t *entries,
+                 size_t count);
+
 #endif

@@ -324,9 +324,16 @@ static double keep_monotone(const Search *search, const Cuts *cuts,
   return best;
 }
 
-VECTORISED double cuts_score(const Search *search, Cuts *cuts, double min_side,
-                             int direction) {
-  const Objective *objective = &search->problem->objective;
+VECTORISED double cuts_score_between(const Search *search, Cuts *cuts,
+                                     size_t first, size_t end) {
+  cuts->first = first;
+  cuts->end = end;
+  return search->problem->objective.by_class ? score_all(search, cuts, true)
+                                             : score_all(search, cuts, false);
+}
+
+double cuts_score(const Search *search, Cuts *cuts, double min_side,
+                  int direction) {
   const double least = min_side - COUNT_SLACK;
   const double most = search_count(search, cuts->total) - least;
   size_t first = 1;
@@ -337,9 +344,6 @@ VECTORISED double cuts_score(const Search *search, Cuts *cuts, double min_side,
   while (end > first && cuts->count[end - 1] > most) {
     end--;
   }
-  cuts->first = first;
-  cuts->end = end;
-  const double best = objective->by_class ? score_all(search, cuts, true)
-                                          : score_all(search, cuts, false);
+  const double best = cuts_score_between(search, cuts, first, end);
   return direction == 0 ? best : keep_monotone(search, cuts, direction);
 }

@@ -50,8 +50,13 @@ void cuts_add_entries(const Search *search, Cuts *cuts, const uint32_t *entries,
 void cuts_add_slots(const Search *search, Cuts *cuts, const double *table,
                     size_t first, size_t end);
 
-// Scores the cuts that leave each side `min_side` rows and, with a `direction`,
-// are monotone. Returns the best gain, or -INFINITY.
+// Scores the cuts from `first` up to `end`. Returns the best gain, or
+// -INFINITY.
+double cuts_score_between(const Search *search, Cuts *cuts, size_t first,
+                          size_t end);
+
+// The same for the cuts that leave each side `min_side` rows and, with a
+// `direction`, are monotone.
 double cuts_score(const Search *search, Cuts *cuts, double min_side,
                   int direction);
 

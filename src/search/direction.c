@@ -48,15 +48,15 @@ static double standardise(const Design *design, double *x) {
   double weight = 0;
   double sum = 0;
   for (size_t i = 0; i < design->rows; i++) {
-    weight += isfinite(x[i]) ? design->weight[i] : 0;
-    sum += isfinite(x[i]) ? design->weight[i] * x[i] : 0;
+    weight += is_finite(x[i]) ? design->weight[i] : 0;
+    sum += is_finite(x[i]) ? design->weight[i] * x[i] : 0;
   }
   const double mean = sum / weight;
   for (size_t i = 0; i < design->rows; i++) {
-    x[i] = isfinite(x[i]) ? x[i] - mean : 0;
+    x[i] = is_finite(x[i]) ? x[i] - mean : 0;
   }
   const double spread = sqrt(inner(design->weight, x, x, design->rows));
-  const bool usable = isfinite(spread) && spread > 1e-13 * fabs(mean);
+  const bool usable = is_finite(spread) && spread > 1e-13 * fabs(mean);
   const double scale = usable ? 1 / spread : 0;
   for (size_t i = 0; i < design->rows; i++) {
     x[i] = usable ? x[i] * scale : 0;
@@ -258,7 +258,7 @@ static Direction in_user_units(Worker *worker, const Design *design,
     first = t == 0 ? coefficient : first;
     direction.variable[t] = design->variable[column];
     direction.coefficient[t] = three_digits(coefficient / first);
-    if (!isfinite(direction.coefficient[t])) {
+    if (!is_finite(direction.coefficient[t])) {
       return (Direction){0};
     }
   }

@@ -31,7 +31,7 @@ static void cut_along(Worker *worker, const Search *search, Split split,
   size_t missing = cases->size;
   for (uint32_t i = 0; i < cases->size; i++) {
     const double value = split_value(&split, frame, cases->row[i]);
-    if (isnan(value)) {
+    if (is_nan(value)) {
       entries[--missing] = i | ENTRY_MISSING;
     } else {
       items[known++] = (Ranked){value, i};

@@ -22,7 +22,7 @@ typedef struct {
 } Merger;
 
 static bool exceeds(double log_p, double other) {
-  return log_p > (isfinite(other) ? other + SAME_LOG_P * fabs(other) : other);
+  return log_p > (is_finite(other) ? other + SAME_LOG_P * fabs(other) : other);
 }
 
 static void start_over(Merger *merger) {
@@ -44,7 +44,7 @@ static double *stats_of(const Merger *merger, size_t group) {
 
 static double alike(Merger *merger, size_t a, size_t b) {
   double *known = &merger->alike[a * merger->count + b];
-  if (isnan(*known)) {
+  if (is_nan(*known)) {
     const double *pair[] = {stats_of(merger, min_size(a, b)),
                             stats_of(merger, max_size(a, b))};
     *known = merger->alike[b * merger->count + a] =

@@ -16,6 +16,15 @@ void entries_by_value(Worker *worker, Ranked *items, size_t count,
   }
 }
 
+VECTORISED uint32_t flags_among(const uint32_t *entries, size_t count) {
+  uint32_t flags = 0;
+  SIMD_ANY(flags)
+  for (size_t i = 0; i < count; i++) {
+    flags |= entries[i];
+  }
+  return flags & ~ENTRY_CASE;
+}
+
 // Returns whether any entries are still tied.
 static bool resolve_equal_keys(Worker *worker, const Search *search,
                                int variable, uint32_t *entries, size_t count) {
@@ -45,18 +54,16 @@ static bool resolve_equal_keys(Worker *worker, const Search *search,
           (Ranked){entry_value(search, variable, run[i]), run[i] & ENTRY_CASE};
     }
     entries_by_value(worker, items, length, run);
-    for (size_t i = 0; i < length; i++) {
-      flags |= run[i];
-    }
+    flags |= flags_among(run, length);
   }
   release(worker, items);
   release(worker, ties);
   return flags >= ENTRY_TIED;
 }
 
-static bool order_by_key(Worker *worker, const Search *search, int variable,
-                         const uint32_t *chosen, size_t count,
-                         uint32_t *entries) {
+static uint32_t order_by_key(Worker *worker, const Search *search, int variable,
+                             const uint32_t *chosen, size_t count,
+                             uint32_t *entries) {
   const Codes *codes = search->problem->codes;
   const Coding *coding = &codes->columns[variable];
 
@@ -79,24 +86,24 @@ static bool order_by_key(Worker *worker, const Search *search, int variable,
     tied = resolve_equal_keys(worker, search, variable, entries, known);
   }
   for (size_t i = known; i < count; i++) {
-    entries[i] |= ENTRY_MISSING;
+    entries[i] = (entries[i] & ENTRY_CASE) | ENTRY_MISSING;
   }
-  return tied || known < count;
+  return (tied ? ENTRY_TIED : 0) | (known < count ? ENTRY_MISSING : 0);
 }
 
-static bool order_by_bin(Worker *worker, const Search *search, int variable,
-                         const uint32_t *chosen, size_t count,
-                         uint32_t *entries) {
+static uint32_t order_by_bin(Worker *worker, const Search *search, int variable,
+                             const uint32_t *chosen, size_t count,
+                             uint32_t *entries) {
   const Codes *codes = search->problem->codes;
   const Column column = codes->frame->columns[variable];
-  const Bins *bins = &codes->columns[variable].bins;
+  const size_t bins = (size_t)codes->columns[variable].bins.count;
   const CodeView view = codes_view(codes, variable, search->cases.size);
   const uint32_t *row = search->cases.row;
-  size_t next[MOST_BINS + 2] = {0};
+  uint32_t next[MOST_BINS + 2] = {0};
   for (size_t i = 0; i < count; i++) {
     next[view.first[row[chosen == NULL ? i : chosen[i]] * view.stride] + 1]++;
   }
-  for (int bin = 0; bin < bins->count; bin++) {
+  for (size_t bin = 0; bin < bins; bin++) {
     next[bin + 1] += next[bin];
   }
   Ranked *items = NEW(worker, Ranked, count);
@@ -106,22 +113,18 @@ static bool order_by_bin(Worker *worker, const Search *search, int variable,
         (Ranked){column_value(&column, row[index]), index};
   }
   size_t known = 0;
-  for (int bin = 0; bin < bins->count; known = next[bin++]) {
+  for (size_t bin = 0; bin < bins; known = next[bin++]) {
     entries_by_value(worker, items + known, next[bin] - known, entries + known);
   }
   for (size_t i = known; i < count; i++) {
-    entries[i] = items[i].index | ENTRY_MISSING | (i > known ? ENTRY_TIED : 0);
+    entries[i] = items[i].index | ENTRY_MISSING;
   }
   release(worker, items);
-  uint32_t flags = 0;
-  for (size_t i = 0; i < count; i++) {
-    flags |= entries[i];
-  }
-  return flags > ENTRY_CASE;
+  return flags_among(entries, count);
 }
 
-bool order_cases(Worker *worker, const Search *search, int variable,
-                 const uint32_t *chosen, size_t count, uint32_t *entries) {
+uint32_t order_cases(Worker *worker, const Search *search, int variable,
+                     const uint32_t *chosen, size_t count, uint32_t *entries) {
   const Coding *coding = &search->problem->codes->columns[variable];
   const bool crowded =
       search->cases.size >= CROWDED_NODE && coding->any_blurred;

@@ -1,7 +1,7 @@
 // A node's cases in order of one predictor.
 //
 // An entry is a case's index and two flags. Equal values keep the order of the
-// cases, and missing values come last.
+// cases. Missing values come last, and are not tied.
 #ifndef DTREE_SEARCH_ORDER_H
 #define DTREE_SEARCH_ORDER_H
 
@@ -12,16 +12,18 @@ static const uint32_t ENTRY_TIED = 1U << 31; // as SAME_KEY, but of values
 static const uint32_t ENTRY_MISSING = 1U << 30;
 static const uint32_t ENTRY_CASE = (1U << 30) - 1;
 
-// Sorts the `count` cases in `chosen`, or all if that is NULL. Returns whether
-// any entry has a flag.
-bool order_cases(Worker *worker, const Search *search, int variable,
-                 const uint32_t *chosen, size_t count, uint32_t *entries);
+// Sorts the `count` cases in `chosen`, or all if that is NULL. Returns the
+// flags that occur.
+uint32_t order_cases(Worker *worker, const Search *search, int variable,
+                     const uint32_t *chosen, size_t count, uint32_t *entries);
 
 // Sorts by value and turns the items, whose indices are cases, into entries.
 void entries_by_value(Worker *worker, Ranked *items, size_t count,
                       uint32_t *entries);
 
-// A list is a word that says whether it may have flags, its entries, and a
+uint32_t flags_among(const uint32_t *entries, size_t count);
+
+// A list is a word with every flag that may occur in it, its entries, and a
 // spare word.
 INLINE Lists lists_reserve(Worker *worker, const Codes *codes, size_t cases) {
   return (Lists){NEW(worker, uint32_t, (size_t)codes->lists * (cases + 2)),

@@ -2,17 +2,7 @@
 
 #include <string.h>
 
-#include <Rmath.h>
-
-// Merging two classes' groups makes most of the tests, on one degree of
-// freedom, where the tail is a normal one and far cheaper.
-static double log_chi_square_tail(double statistic, double freedom) {
-  if (freedom > 1 || statistic > 1000) {
-    return pchisq(statistic, freedom, 0, 1);
-  }
-  const double root = sqrt(statistic / 2);
-  return root < 0.5 ? log1p(-erf(root)) : log(erfc(root));
-}
+#include "base/tails.h"
 
 static Test chi_square(const Search *search, const double *const *groups,
                        size_t count, const double *whole) {
@@ -60,7 +50,7 @@ static Test f_test(const Search *search, const double *const *groups,
     return (Test){INFINITY, -INFINITY};
   }
   const double statistic = between / (double)(count - 1) / (within / freedom);
-  return (Test){statistic, pf(statistic, (double)(count - 1), freedom, 0, 1)};
+  return (Test){statistic, log_f_tail(statistic, (double)(count - 1), freedom)};
 }
 
 Test test_groups(const Search *search, const double *const *groups,
@@ -107,7 +97,7 @@ double log_bonferroni(Worker *worker, Scale scale, bool exhaustive,
     return log_stirling(worker, categories, groups);
   }
   if (scale == SCALE_ORDINAL) {
-    return lchoose(c - 1, r - 1);
+    return log_choose(c - 1, r - 1);
   }
-  return log_sum(lchoose(c - 2, r - 2), log(r) + lchoose(c - 2, r - 1));
+  return log_sum(log_choose(c - 2, r - 2), log(r) + log_choose(c - 2, r - 1));
 }

@@ -1,5 +1,4 @@
-// CHAID's tests. They call R's distribution functions, so only the calling
-// thread may use them.
+// CHAID's tests.
 #ifndef DTREE_SEARCH_SIGNIFICANCE_H
 #define DTREE_SEARCH_SIGNIFICANCE_H
 

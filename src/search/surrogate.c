@@ -17,6 +17,7 @@ typedef struct {
   int *branch;
   double *weight, *count;
   double *signed_weight; // negative in the first branch
+  double majority; // the weight of the heaviest branch, which must be beaten
   double tolerance;
   Split *found; // by predictor, with the agreeing weight as its statistic
 } Imitation;
@@ -63,6 +64,23 @@ static void agreement_of_two(const Imitation *job, const uint32_t *entries,
     agreement[i] =
         (weight + fabs(agreement[i]) + fabs(lead - agreement[i])) / 2;
   }
+}
+
+// The most that any cut could agree, with two branches.
+static double most_agreement(const Imitation *job, const uint32_t *entries,
+                             size_t known) {
+  const double *signed_weight = job->signed_weight;
+  double lead = 0;
+  double least = 0;
+  double greatest = 0;
+  double weight = 0;
+  for (size_t i = 0; i < known; i++) {
+    lead += signed_weight[entries[i] & ENTRY_CASE];
+    weight += fabs(signed_weight[entries[i] & ENTRY_CASE]);
+    least = smaller(lead, least);
+    greatest = larger(lead, greatest);
+  }
+  return (weight + larger(2 * greatest - lead, lead - 2 * least)) / 2;
 }
 
 // Writes the agreement of the cut before each entry.
@@ -171,7 +189,8 @@ static void imitate(Worker *worker, size_t variable, void *data) {
   double *tally = NEW(worker, double, 2 * (size_t)job->branches);
   if (problem->codes->frame->columns[variable].nominal) {
     imitate_by_levels(worker, job, entries, known, tally, split);
-  } else {
+  } else if (job->branches > 2 ||
+             most_agreement(job, entries, known) > job->majority) {
     imitate_by_cut(worker, job, entries, known, tally, split);
   }
   release(worker, tally);
@@ -194,7 +213,6 @@ int surrogates_find(Worker *worker, const Search *search, const Split *primary,
   job.signed_weight = job.count + cases->size;
   double *tally = ZEROS(worker, double, branches);
   double total = 0;
-  double majority = 0;
   for (size_t i = 0; i < cases->size; i++) {
     const bool placed = branch[i] != NO_BRANCH;
     job.branch[i] = placed ? branch[i] : 0;
@@ -202,7 +220,7 @@ int surrogates_find(Worker *worker, const Search *search, const Split *primary,
     job.weight[i] = placed ? one_or(case_weights(cases), i) : 0;
     job.signed_weight[i] = job.weight[i] * (2 * job.branch[i] - 1);
     total += job.weight[i];
-    majority = larger(tally[job.branch[i]] += job.weight[i], majority);
+    job.majority = larger(tally[job.branch[i]] += job.weight[i], job.majority);
   }
   parallel_for(worker, width, 2 * width * cases->size, imitate, &job);
 
@@ -211,7 +229,7 @@ int surrogates_find(Worker *worker, const Search *search, const Split *primary,
     Split *best = NULL;
     for (size_t j = 0; j < width; j++) {
       if (job.found[j].statistic >
-          (best == NULL ? majority : best->statistic) + job.tolerance) {
+          (best == NULL ? job.majority : best->statistic) + job.tolerance) {
         best = &job.found[j];
       }
     }
@@ -222,7 +240,7 @@ int surrogates_find(Worker *worker, const Search *search, const Split *primary,
       settle_cut(worker, &job, best);
     }
     best->gain = primary->gain;
-    best->adjusted = (best->statistic - majority) / (total - majority);
+    best->adjusted = (best->statistic - job.majority) / (total - job.majority);
     best->statistic /= total;
     surrogates[count] = *best;
     *best = (Split){0};

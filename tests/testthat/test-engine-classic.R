@@ -1,4 +1,4 @@
-# CHAID's merging and C4.5's pruning against their definitions, on random data.
+# CHAID and C4.5 against their definitions, on random data.
 
 naive_log_p <- function(group, y) {
   if (!is.factor(y)) {
@@ -68,6 +68,54 @@ test_that("CHAID merges and adjusts as defined, for every kind of predictor", {
     expect_equal(
       tree_splits(fit$tree)$adjusted, naive_log_p(group, y) + log(multiplier)
     )
+  }
+})
+
+# The log of F's upper tail, which is a finite sum when `df1` is even.
+exact_log_f_tail <- function(f, df1, df2) {
+  odds <- f * df1 / df2
+  j <- seq_len(df1 / 2 - 1)
+  terms <- c(0, cumsum(log((df2 / 2 + j - 1) / j * odds / (1 + odds))))
+  -df2 / 2 * log1p(odds) + max(terms) + log(sum(exp(terms - max(terms))))
+}
+
+test_that("CHAID's F test stays exact far into the tail", {
+  withr::local_seed(1)
+  rows <- 1e5
+  for (groups in c(3, 9, 21, 41)) {
+    x <- ordered(sample(groups, rows, TRUE))
+    for (spread in c(0.08, 0.15, 1)) {
+      y <- spread * (as.integer(x) %% 2) * (1 + groups / 20) + rnorm(rows)
+      fit <- dtree(data.frame(x), y, algorithm = "chaid", max_depth = 1)
+      f <- stats::oneway.test(y ~ x, var.equal = TRUE)$statistic[[1]]
+      expect_equal(engine_leaves(fit), groups)
+      expect_equal(
+        tree_splits(fit$tree)$adjusted,
+        exact_log_f_tail(f, groups - 1, rows - groups)
+      )
+    }
+  }
+})
+
+test_that("C4.5 finds and charges for the best cut among thousands", {
+  bits <- function(counts) {
+    -rowSums(ifelse(counts > 0, counts * log2(counts / rowSums(counts)), 0))
+  }
+  cases <- expand.grid(classes = 2:3, digits = c(3, 9), seed = 1:3)
+  for (case in split(cases, seq_len(nrow(cases)))) {
+    withr::local_seed(case$seed)
+    x <- round(runif(3000), case$digits)
+    y <- cut(rank(x + rnorm(3000)), case$classes)
+    below <- apply(table(x, y), 2, cumsum)
+    all <- below[nrow(below), , drop = FALSE]
+    below <- below[rowSums(below) >= 25 & rowSums(below) <= 3000 - 25, ]
+    gains <- bits(all) - bits(below) - bits(t(c(all) - t(below)))
+    data <- data.frame(x, y)
+    fit <- dtree(y ~ x, data, algorithm = "c45", max_depth = 1)
+    split <- tree_splits(fit$grown)
+    expect_equal(split$cut, as.numeric(names(which.max(gains))))
+    expect_equal(split$gain, max(gains))
+    expect_equal(dt_splits(fit, data)$penalty, log2(length(gains)) / 3000)
   }
 })
 
