@@ -59,7 +59,7 @@ grow_dboost <- function(fit, columns, given) {
   rows <- divide_rows(fit, columns, given$validation)
   boost <- function(data, validation, rounds, patience = rounds) {
     fit <- with_fills(fit, data)
-    call_fit_boost(fit, data, validation, rounds, patience, given$threads)
+    call_fit_boost(fit, data, validation, rounds, patience)
   }
   rounds <- fit$settings$trees %||% if (is.null(rows$validation)) 1
   trial <- if (is.null(rounds)) {
@@ -85,7 +85,7 @@ grow_dboost <- function(fit, columns, given) {
   fit$training$margins <- if (length(final$train) == rounds) {
     matrix(final$margins, ncol = length(final$base))
   } else {
-    call_sum_trees(fit, columns, given$threads)
+    call_sum_trees(fit, columns)
   }
   fit
 }

@@ -16,12 +16,11 @@ engine_criteria <- c(gini = 1, mse = 1, entropy = 2, gain_ratio = 2, mae = 3)
 
 #' What the engine needs of the session
 #'
-#' @param threads A number, or `NULL` for the default.
 #' @param label The label of a progress bar, which ends with the calling
 #'   function, or `NULL` for none.
 #' @noRd
-engine_host <- function(threads = NULL, label = NULL) {
-  threads <- threads %||% getOption("dtree.threads")
+engine_host <- function(label = NULL) {
+  threads <- getOption("dtree.threads")
   limit <- getOption("dtree.memory_limit")
   list(
     threads = if (!is.null(threads)) check_threads(threads),
@@ -34,6 +33,14 @@ engine_host <- function(threads = NULL, label = NULL) {
 
 check_threads <- function(threads) {
   check_number(threads, "threads", 1, whole = TRUE)
+}
+
+# Holds every use of the engine to `threads` until the calling function returns.
+local_threads <- function(threads) {
+  if (!is.null(threads)) {
+    threads <- check_threads(threads)
+    rlang::local_options(dtree.threads = threads, .frame = parent.frame())
+  }
 }
 
 # The bar is made at the first report, so that a short fit pays nothing.
@@ -131,8 +138,8 @@ engine_pruning <- function(settings, ...) {
 # `data` below is a list: `columns` and `rows`, with `y`, `weights` and `counts`
 # where the response is needed.
 
-call_fit_tree <- function(fit, data, pruning, threads) {
-  host <- engine_host(threads, "Growing the tree")
+call_fit_tree <- function(fit, data, pruning) {
+  host <- engine_host("Growing the tree")
   .Call(C_fit_tree, host, list(
     plan = engine_plan(fit), data = data, pruning = pruning
   ))
@@ -188,21 +195,21 @@ held_out_counts <- function(y, counts, folds, seed) {
 #' @param first,count Which trees to grow, counting from 0.
 #' @param block Importance is totalled for each run of this many trees.
 #' @noRd
-call_fit_forest <- function(plan, data, first, count, block, threads) {
-  host <- engine_host(threads, "Growing the forest")
+call_fit_forest <- function(plan, data, first, count, block) {
+  host <- engine_host("Growing the forest")
   .Call(C_fit_forest, host, list(
     plan = plan, data = data, first = first, count = count, block = block
   ))
 }
 
-call_out_of_bag <- function(fit, data, threads = NULL) {
-  .Call(C_out_of_bag, engine_host(threads), list(
+call_out_of_bag <- function(fit, data) {
+  .Call(C_out_of_bag, engine_host(), list(
     model = engine_model(fit), data = data, bags = fit$settings
   ))
 }
 
-call_fit_boost <- function(fit, data, validation, rounds, patience, threads) {
-  host <- engine_host(threads, "Boosting")
+call_fit_boost <- function(fit, data, validation, rounds, patience) {
+  host <- engine_host("Boosting")
   .Call(C_fit_boost, host, list(
     plan = engine_plan(fit), data = data, validation = validation,
     loss = match(fit$settings$loss, boost_losses), rounds = rounds,
@@ -210,24 +217,23 @@ call_fit_boost <- function(fit, data, validation, rounds, patience, threads) {
   ))
 }
 
-call_sum_trees <- function(fit, columns, threads) {
-  .Call(C_sum_trees, engine_host(threads), list(
+call_sum_trees <- function(fit, columns) {
+  .Call(C_sum_trees, engine_host(), list(
     model = engine_model(fit), data = engine_rows(columns),
     base = fit[["base"]],
     divisor = if (inherits(fit, "dforest")) length(fit$trees)
   ))
 }
 
-call_shap_sums <- function(fit, columns, threads) {
-  host <- engine_host(threads, "Explaining")
+call_shap_sums <- function(fit, columns) {
+  host <- engine_host("Explaining")
   .Call(C_shap_sums, host, list(
     model = engine_model(fit), data = engine_rows(columns)
   ))
 }
 
-call_find_leaves <- function(fit, tree, columns, decide = FALSE,
-                             threads = NULL) {
-  .Call(C_find_leaves, engine_host(threads), list(
+call_find_leaves <- function(fit, tree, columns, decide = FALSE) {
+  .Call(C_find_leaves, engine_host(), list(
     model = engine_model(fit, list(tree)), data = engine_rows(columns),
     decide = decide
   ))

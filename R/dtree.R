@@ -136,7 +136,7 @@ grow_dtree <- function(fit, columns, given) {
     seed = settings$seed,
     raise = settings$prune == "pessimistic" && isTRUE(settings$algorithm$raise)
   )
-  result <- call_fit_tree(fit, rows$grow, pruning, given$threads)
+  result <- call_fit_tree(fit, rows$grow, pruning)
   best <- best_shrink(result$path, shrink)
   settings$shrink <- shrink[[best$column]]
   fit$settings <- settings

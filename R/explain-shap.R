@@ -5,10 +5,10 @@
 #' @return Columns with, for each target, a line for the baseline and one for
 #'   each predictor in use; `target` indexes `targets`.
 #' @noRd
-shap_lines <- function(fit, columns, targets, shown, threads) {
+shap_lines <- function(fit, columns, targets, shown) {
   used <- model_used(fit)
   rows <- seq_len(attr(columns, "rows"))
-  values <- shap_values(fit, columns, threads)
+  values <- shap_values(fit, columns)
   text <- matrix(NA_character_, length(used) + 1L, length(rows))
   for (i in seq_along(used)) {
     text[i + 1L, ] <- shown(used[i], rows)
@@ -33,10 +33,10 @@ shap_lines <- function(fit, columns, targets, shown, threads) {
 #' @return An array of outputs, by the baseline and the predictors in use, by
 #'   rows.
 #' @noRd
-shap_values <- function(fit, columns, threads) {
+shap_values <- function(fit, columns) {
   base <- fit[["base"]]
   outputs <- max(length(base %||% model_classes(fit)), 1L)
-  values <- call_shap_sums(fit, columns, threads)
+  values <- call_shap_sums(fit, columns)
   dim(values) <- c(outputs, length(model_used(fit)) + 1L, ncol(values))
   if (is.null(base)) {
     return(values / model_size(fit))

@@ -74,11 +74,11 @@ dt_explain <- function(fit, newdata, ..., class = NULL, threads = NULL) {
   if (missing(newdata)) {
     stop_argument("{.arg newdata} is missing: give the rows to explain.")
   }
-  if (!is.null(threads)) check_threads(threads)
+  local_threads(threads)
   columns <- model_columns(fit, newdata)
   classes <- model_classes(fit)
   predicted <- if (!is.null(classes)) {
-    decide(fit, predict_values(fit, columns, threads = threads))
+    decide(fit, predict_values(fit, columns))
   }
   targets <- explained_targets(classes, attr(columns, "rows"), class, predicted)
   shown <- function(variable, rows) {
@@ -87,7 +87,7 @@ dt_explain <- function(fit, newdata, ..., class = NULL, threads = NULL) {
   lines <- if (inherits(fit, "dtree")) {
     path_steps(fit, columns, targets, shown)
   } else {
-    shap_lines(fit, columns, targets, shown, threads)
+    shap_lines(fit, columns, targets, shown)
   }
   keys <- list(row = targets$row[lines$target])
   if (!is.null(classes)) {

@@ -118,6 +118,7 @@ settings_for <- function(kind, given, schema, size) {
 #' @param given Checked arguments.
 #' @noRd
 fit_model <- function(kind, data, given, call) {
+  local_threads(given$threads)
   if (length(data$folds) == 1L) {
     given$folds <- data$folds
     data$folds <- NULL

@@ -67,24 +67,25 @@ grow_dforest <- function(fit, columns, given) {
   fit$trees <- do.call(c, lapply(parts, `[[`, "trees"))
   fit$importance <- rowSums(do.call(cbind, lapply(parts, `[[`, "importance")))
   fit$used <- used_by(fit$trees, length(columns))
-  fit$oob <- out_of_bag(fit, columns, given$threads)
+  fit$oob <- out_of_bag(fit, columns)
   fit
 }
 
 grow_forest_part <- function(range, shared) {
+  local_threads(shared$threads)
   call_fit_forest(
     shared$plan, shared$data, range[[1L]], range[[2L]] - range[[1L]],
-    trees_per_run, shared$threads
+    trees_per_run
   )
 }
 
 #' @param columns The predictors of the training rows.
 #' @return A list: `value`, with a row for each, and `error` after each tree.
 #' @noRd
-out_of_bag <- function(fit, columns, threads = NULL) {
+out_of_bag <- function(fit, columns) {
   data <- c(engine_rows(columns), fit$training[c("y", "counts")])
   data$weights <- mean_one(fit$training$weights, data$counts)
-  result <- call_out_of_bag(fit, data, threads)
+  result <- call_out_of_bag(fit, data)
   result$error[is.nan(result$error)] <- NA_real_
   result
 }

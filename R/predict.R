@@ -44,6 +44,7 @@ predict.dtree_model <- function(object, newdata = NULL, type = "response", ...,
                                 trees = NULL, threads = NULL) {
   check_dots(...)
   check_outline(object)
+  local_threads(threads)
   if (!is.null(trees)) {
     object <- first_trees(object, trees, newdata)
   }
@@ -60,13 +61,13 @@ predict.dtree_model <- function(object, newdata = NULL, type = "response", ...,
   }
   columns <- model_columns(object, newdata)
   if (type == "node") {
-    return(predict_nodes(object, columns, threads))
+    return(predict_nodes(object, columns))
   }
   if (type == "class" && is.null(threshold) && has_one_leaf(object)) {
-    decided <- call_find_leaves(object, object$tree, columns, TRUE, threads)
+    decided <- call_find_leaves(object, object$tree, columns, TRUE)
     return(class_factor(decided, classes))
   }
-  value <- predict_values(object, columns, type == "link", threads = threads)
+  value <- predict_values(object, columns, type == "link")
   present_values(object, value, type, threshold, positive)
 }
 
@@ -156,12 +157,11 @@ present_values <- function(fit, value, type, threshold = NULL,
 #'   predicted by the trees that did not draw it.
 #' @return A matrix with a row for each row: class probabilities, or one number.
 #' @noRd
-predict_values <- function(fit, columns, link = FALSE, out_of_bag = FALSE,
-                           threads = NULL) {
+predict_values <- function(fit, columns, link = FALSE, out_of_bag = FALSE) {
   if (out_of_bag) {
-    return(out_of_bag(fit, columns, threads)$value)
+    return(out_of_bag(fit, columns)$value)
   }
-  value <- call_sum_trees(fit, columns, threads)
+  value <- call_sum_trees(fit, columns)
   if (link || !inherits(fit, "dboost")) value else inverse_link(fit, value)
 }
 
@@ -193,14 +193,14 @@ decide <- function(fit, prob, threshold = NULL, positive = NULL) {
   c(3L - positive, positive)[1L + is_positive]
 }
 
-predict_nodes <- function(fit, columns, threads) {
+predict_nodes <- function(fit, columns) {
   if (inherits(fit, "dtree")) {
-    return(call_find_leaves(fit, fit$tree, columns, threads = threads))
+    return(call_find_leaves(fit, fit$tree, columns))
   }
   trees <- fit$trees
   fit$base <- utils::head(fit[["base"]], 1L)
   nodes <- lapply(trees, function(tree) {
-    call_find_leaves(fit, tree, columns, threads = threads)
+    call_find_leaves(fit, tree, columns)
   })
   matrix(unlist(nodes), ncol = length(trees))
 }

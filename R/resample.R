@@ -76,6 +76,7 @@ score_fold <- function(task, resampling) {
     ),
     classes = "dtree_message"
   )
+  local_threads(model$given$threads)
   score <- function(held) score_predictions(held, resampling$scoring)$metrics
   held_out <- take_cases(resampling$cases, fold$held, fold$copies)
   held <- predict_cases(model, held_out, resampling)

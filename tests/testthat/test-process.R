@@ -42,6 +42,29 @@ test_that("an interrupt ends a fit, and the next one is right", {
   )
 })
 
+test_that("`threads = 1` starts no other thread at any step", {
+  skip_if_not(dir.exists("/proc/self/task"))
+  started <- in_new_process(function() {
+    x <- data.frame(matrix(stats::runif(2e5), ncol = 5))
+    y <- factor(x[, 1] > stats::runif(4e4))
+    data <- data.frame(x, y)
+    gaps <- replace(x, x < 0.1, NA)
+    loadNamespace("dtree")
+    before <- length(dir("/proc/self/task"))
+    fits <- list(
+      dtree::dtree(x, y, algorithm = "c45", threads = 1),
+      dtree::dtree(gaps, y, missing = "impute", prune = "early", threads = 1),
+      dtree::dforest(x, y, trees = 4, max_depth = 6, threads = 1),
+      dtree::dboost(y ~ ., data, trees = 3, threads = 1)
+    )
+    lapply(fits, predict, x, threads = 1)
+    predict(fits[[4]], threads = 1)
+    dtree::dt_cv(fits[[4]], data, folds = 2)
+    length(dir("/proc/self/task")) - before
+  })
+  expect_identical(started, 0L)
+})
+
 test_that("a forked process fits and predicts after threads have run", {
   skip_on_os("windows")
   results <- in_new_process(function() {
