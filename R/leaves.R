@@ -18,8 +18,10 @@ trace_rows <- function(fit, columns) {
 # As a model stores it: `row` and `share` only if some row is divided.
 place_rows <- function(fit, tree, columns) {
   is_gappy <- function(x) anyNA(unclass(x))
-  if (fit$settings$missing == "fractional" &&
-        (any(tree$kind != 1L) || any(vapply(columns, is_gappy, NA)))) {
+  may_divide <- fit$settings$missing == "fractional" &&
+    (any(tree$kind != 1L) ||
+       any(vapply(columns[unique(tree$variable)], is_gappy, NA)))
+  if (may_divide) {
     routes <- call_route_rows(fit, tree, columns, every_node = FALSE)
     divided <- length(routes$row) > attr(columns, "rows")
     return(if (divided) routes else routes["node"])
