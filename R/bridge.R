@@ -36,10 +36,12 @@ check_threads <- function(threads) {
 }
 
 # Holds every use of the engine to `threads` until the calling function returns.
+# rlang::local_options() would add a tenth to the time of a small fit.
 local_threads <- function(threads) {
   if (!is.null(threads)) {
-    threads <- check_threads(threads)
-    rlang::local_options(dtree.threads = threads, .frame = parent.frame())
+    before <- options(dtree.threads = check_threads(threads))
+    restore <- as.call(list(options, before))
+    do.call(on.exit, list(restore, add = TRUE), envir = parent.frame())
   }
 }
 

@@ -106,7 +106,8 @@ held_out_share <- function(y, copies, share, seed) {
   stretch <- ceiling((through + 1) * wanted / total) - 1
   start <- floor(stretch * total / wanted)
   length <- floor((stretch + 1) * total / wanted) - start
-  within <- ((stretch + seed %% 1e6) * (1 + sqrt(5)) / 2) %% 1
+  turns <- (stretch + seed %% 1e6) * (1 + sqrt(5)) / 2
+  within <- turns - floor(turns)
   taken <- pmin(stretch + (start + floor(within * length) < through), wanted)
   copies[order] <- diff(c(0, taken))
   copies

@@ -47,12 +47,11 @@ bench_options <- function() {
       arguments <- c(list(dtree, data), modifyList(plain, changes))
       timed(do.call(by_formula, arguments), budget = 1)
     }
-    plain <- time_with(list())
     stack_results(cases[[kind]], function(case) {
       text <- sub("^list\\((.*)\\)$", "`\\1`", deparse1(case))
       result(
         text, 2, time_with(eval(case, cases$values)),
-        paste("CART,", kind), plain,
+        paste("CART,", kind), time_with(list()),
         limit = if (grepl("mae|oblique", text)) 15 else 4
       )
     })

@@ -65,6 +65,15 @@ test_that("`threads = 1` starts no other thread at any step", {
   expect_identical(started, 0L)
 })
 
+test_that("`threads` lasts for one call, even one that fails", {
+  withr::local_options(dtree.threads = NULL)
+  fit <- dforest(Species ~ ., iris, trees = 2, threads = 1)
+  expect_null(getOption("dtree.threads"))
+  withr::local_options(dtree.threads = 2)
+  expect_error(predict(fit, mtcars, threads = 1), class = "dtree_error")
+  expect_identical(getOption("dtree.threads"), 2)
+})
+
 test_that("a forked process fits and predicts after threads have run", {
   skip_on_os("windows")
   results <- in_new_process(function() {
