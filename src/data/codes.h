@@ -35,7 +35,20 @@ Codes codes_make(Worker *worker, const Frame *frame, const Response *response,
 typedef struct {
   const uint8_t *first;
   size_t stride;
+  bool cold; // most reads will miss the cache
 } CodeView;
+
+enum { CODES_AHEAD = 64 };
+
+// The code of row[i], in a pass over `count` rows.
+INLINE uint8_t view_code(CodeView view, const uint32_t *row, size_t i,
+                         size_t count) {
+  if (view.cold) {
+    __builtin_prefetch(view.first +
+                       row[min_size(i + CODES_AHEAD, count - 1)] * view.stride);
+  }
+  return view.first[row[i] * view.stride];
+}
 
 // Which byte of a code by row is its bin.
 INLINE size_t bin_byte(size_t code_bytes) {
@@ -53,12 +66,13 @@ INLINE uint16_t codes_key(const Codes *codes, size_t row, int variable) {
 INLINE CodeView codes_view(const Codes *codes, int variable, size_t cases) {
   const size_t bytes = codes->code_bytes;
   const size_t rows = codes->frame->rows;
+  const bool cold = rows >= 2000000 && 16 * cases < rows;
   if ((rows < 500000 ? 256 : 64) * cases < rows) {
     return (CodeView){codes->by_row + (size_t)variable * bytes +
                           bin_byte(bytes),
-                      (size_t)codes->frame->width * bytes};
+                      (size_t)codes->frame->width * bytes, cold};
   }
-  return (CodeView){codes->by_column + (size_t)variable * rows, 1};
+  return (CodeView){codes->by_column + (size_t)variable * rows, 1, cold};
 }
 
 #endif

@@ -89,7 +89,7 @@ INLINE size_t assign_cases(Sorting *job, size_t first, size_t end,
   for (size_t i = first; i < end; i++) {
     int branch = by_level != NULL
                      ? job->by_level[column_level(by_level, row[i])]
-                     : (int)job->by_code[view.first[row[i] * view.stride]];
+                     : (int)job->by_code[view_code(view, row, i, end)];
     if (__builtin_expect(branch < 0, 0)) {
       branch = look_closer(job, row[i], branch);
       unplaced += branch == NO_BRANCH;
@@ -148,7 +148,7 @@ Assignment assign_by_split(Worker *worker, const Search *search,
                  .by_code = by_code};
   if (split->kind == SPLIT_LINEAR) {
     memset(by_code, ASK, sizeof(by_code));
-    job.view = (CodeView){codes->by_row, 0};
+    job.view = (CodeView){codes->by_row, 0, false};
   } else if (wants_levels(search, split)) {
     job.by_level = route_levels(worker, split,
                                 codes->frame->columns[split->variable].levels);

@@ -7,6 +7,8 @@
 static const size_t CROWDED_NODE = 8192;
 static const size_t PREFETCHED_TIES = 16;
 
+enum { VALUES_AHEAD = 32 };
+
 void entries_by_value(Worker *worker, Ranked *items, size_t count,
                       uint32_t *entries) {
   sort_by_value(worker, items, count);
@@ -109,6 +111,8 @@ static uint32_t order_by_bin(Worker *worker, const Search *search, int variable,
   Ranked *items = NEW(worker, Ranked, count);
   for (uint32_t i = 0; i < count; i++) {
     const uint32_t index = chosen == NULL ? i : chosen[i];
+    const size_t later = min_size(i + VALUES_AHEAD, count - 1);
+    column_prefetch(&column, row[chosen == NULL ? later : chosen[later]]);
     items[next[view.first[row[index] * view.stride]]++] =
         (Ranked){column_value(&column, row[index]), index};
   }

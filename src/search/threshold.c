@@ -71,14 +71,13 @@ Survey threshold_survey(Worker *worker, const Search *search, int variable,
   return survey;
 }
 
-INLINE size_t choose_open(const uint32_t *row, size_t size,
-                          const uint8_t *codes, size_t stride,
+INLINE size_t choose_open(const uint32_t *row, size_t size, CodeView view,
                           const uint8_t *open, uint32_t *chosen) {
   size_t count = 0;
 #pragma GCC unroll 8
   for (size_t i = 0; i < size; i++) {
     chosen[count] = (uint32_t)i;
-    count += open[codes[row[i] * stride]];
+    count += open[view_code(view, row, i, size)];
   }
   return count;
 }
@@ -92,10 +91,10 @@ static uint32_t *open_bins(Worker *worker, const Search *search, Line *line,
       codes_view(search->problem->codes, line->variable, cases->size);
   uint32_t *chosen = NEW(worker, uint32_t, cases->size + 1);
   const size_t count =
-      view.stride == 1
-          ? choose_open(row, cases->size, view.first, 1, open, chosen)
-          : choose_open(row, cases->size, view.first, view.stride, open,
-                        chosen);
+      view.stride == 1 && !view.cold
+          ? choose_open(row, cases->size, (CodeView){view.first, 1, false},
+                        open, chosen)
+          : choose_open(row, cases->size, view, open, chosen);
   memset(opened, 0, line->bins * sizeof(uint32_t));
   for (size_t i = 0; i < count; i++) {
     opened[view.first[row[chosen[i]] * view.stride]]++;
