@@ -11,7 +11,8 @@
 #'
 #' The rows that a tree did not draw are *out of bag*. [fitted()] predicts each
 #' training row from just those trees, and [plot()][plot.dforest] shows how that
-#' error falls as trees are added.
+#' error falls as trees are added. With `counts`, each tree has a say in
+#' proportion to the copies of the row that it is expected to have left out.
 #'
 #' @inheritParams dtree
 #' @param trees A whole number.

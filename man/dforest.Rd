@@ -115,7 +115,8 @@ five costs it one row's share of the impurity that its split leaves.
 
 The rows that a tree did not draw are \emph{out of bag}. \code{\link[=fitted]{fitted()}} predicts each
 training row from just those trees, and \link[=plot.dforest]{plot()} shows how that
-error falls as trees are added.
+error falls as trees are added. With \code{counts}, each tree has a say in
+proportion to the copies of the row that it is expected to have left out.
 }
 \examples{
 forest <- dforest(Species ~ ., data = iris, trees = 100, seed = 1)

@@ -1,9 +1,11 @@
 #include "ensemble/draw.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/sort.h"
+#include "base/urn.h"
+
+// Past both, copies are drawn a row at a time.
+enum { MANY_COPIES = 1000000, MANY_COPIES_PER_ROW = 20 };
 
 Sample sample_of_copies(Worker *worker, const double *copies, size_t rows) {
   uint32_t *kept = NEW(worker, uint32_t, rows);
@@ -41,48 +43,74 @@ Bagging bagging_make(Worker *worker, const double *counts, size_t rows,
   return bagging;
 }
 
-INLINE void note_draw(const Bagging *bagging, size_t copy, bool taken,
-                      double *drawn, bool *in_bag) {
-  size_t row = copy;
-  bool first = true;
-  if (bagging->through != NULL) {
-    row = count_below(bagging->through, bagging->rows, (double)copy + 0.5);
-    first = (double)copy == (row > 0 ? bagging->through[row - 1] : 0);
-  }
-  if (drawn != NULL) {
-    drawn[row] += taken;
-  }
-  if (in_bag != NULL) {
-    in_bag[row] |= first && taken;
-  }
+INLINE size_t row_of_copy(const Bagging *bagging, size_t copy) {
+  return bagging->through == NULL
+             ? copy
+             : count_below(bagging->through, bagging->rows, (double)copy + 0.5);
 }
 
-void bagging_draw(Worker *worker, const Bagging *bagging, Random random,
-                  double *drawn, bool *in_bag) {
-  if (drawn != NULL) {
-    memset(drawn, 0, bagging->rows * sizeof(double));
-  }
-  if (in_bag != NULL) {
-    memset(in_bag, 0, bagging->rows * sizeof(bool));
-  }
+static double copies_of_row(const Bagging *bagging, size_t row) {
+  return bagging->through[row] - (row > 0 ? bagging->through[row - 1] : 0);
+}
+
+static void draw_by_copies(Worker *worker, const Bagging *bagging,
+                           Random random, double *drawn) {
   for (size_t draw = 0; bagging->replace && draw < bagging->draws; draw++) {
-    note_draw(bagging, random_below(&random, bagging->copies), true, drawn,
-              in_bag);
+    drawn[row_of_copy(bagging, random_below(&random, bagging->copies))]++;
     worker_tick(worker, 2);
   }
   size_t needed = bagging->draws;
   for (size_t copy = 0; !bagging->replace && copy < bagging->copies; copy++) {
     const bool taken = random_below(&random, bagging->copies - copy) < needed;
-    note_draw(bagging, copy, taken, drawn, in_bag);
+    drawn[row_of_copy(bagging, copy)] += taken;
     needed -= taken;
     worker_tick(worker, 2);
   }
 }
 
+// The same chances as drawing copy by copy, at a cost that follows the rows.
+static void draw_by_rows(Worker *worker, const Bagging *bagging, Random random,
+                         double *drawn) {
+  Urn urn = {(double)bagging->copies, (double)bagging->draws, bagging->replace};
+  for (size_t row = 0; row < bagging->rows; row++) {
+    drawn[row] = urn_take(&urn, copies_of_row(bagging, row), &random);
+    worker_tick(worker, 256);
+  }
+}
+
+// How often each row is drawn.
+static double *draw_rows(Worker *worker, const Bagging *bagging,
+                         Random random) {
+  double *drawn = ZEROS(worker, double, bagging->rows);
+  if (bagging->copies >
+      max_size(MANY_COPIES, MANY_COPIES_PER_ROW * bagging->rows)) {
+    draw_by_rows(worker, bagging, random, drawn);
+  } else {
+    draw_by_copies(worker, bagging, random, drawn);
+  }
+  return drawn;
+}
+
 Sample bagging_sample(Worker *worker, const Bagging *bagging, Random random) {
-  double *drawn = NEW(worker, double, bagging->rows);
-  bagging_draw(worker, bagging, random, drawn, NULL);
+  double *drawn = draw_rows(worker, bagging, random);
   const Sample sample = sample_of_copies(worker, drawn, bagging->rows);
   release(worker, drawn);
   return sample;
+}
+
+double *bagging_left_out(Worker *worker, const Bagging *bagging,
+                         Random random) {
+  double *shares = draw_rows(worker, bagging, random);
+  for (size_t row = 0; row < bagging->rows; row++) {
+    const double drawn = shares[row];
+    const double copies =
+        bagging->through == NULL ? 1 : copies_of_row(bagging, row);
+    if (copies <= 1) {
+      shares[row] = drawn == 0;
+    } else {
+      shares[row] =
+          bagging->replace ? pow(1 - 1 / copies, drawn) : 1 - drawn / copies;
+    }
+  }
+  return shares;
 }

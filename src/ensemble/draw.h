@@ -25,10 +25,9 @@ typedef struct {
 Bagging bagging_make(Worker *worker, const double *counts, size_t rows,
                      double share, bool replace);
 
-// Writes how often each row is drawn and, if asked, whether its first copy is.
-void bagging_draw(Worker *worker, const Bagging *bagging, Random random,
-                  double *drawn, bool *in_bag);
-
 Sample bagging_sample(Worker *worker, const Bagging *bagging, Random random);
+
+// By row, the chance that any one of its copies is left out of that sample.
+double *bagging_left_out(Worker *worker, const Bagging *bagging, Random random);
 
 #endif

@@ -64,6 +64,7 @@ void out_of_bag_begin(Worker *worker, OutOfBag *out, int width) {
 typedef struct {
   uint32_t *rows; // ascending
   const double **values;
+  double *shares; // NULL: 1 each
   size_t *block_start;
 } LeftOut;
 
@@ -81,9 +82,8 @@ static void walk_left_out(Worker *worker, size_t place, void *data) {
   const Tree *tree = round->trees[place];
   const size_t rows = out->frame->rows;
   const size_t blocks = blocks_of(rows, ROWS_PER_BLOCK);
-  bool *in_bag = NEW(worker, bool, rows);
-  bagging_draw(worker, &out->bagging,
-               bag_stream(out->random, round->first + place), NULL, in_bag);
+  double *shares = bagging_left_out(
+      worker, &out->bagging, bag_stream(out->random, round->first + place));
   LeftOut left = {.rows = NEW(worker, uint32_t, rows),
                   .block_start = ZEROS(worker, size_t, blocks + 1)};
   size_t count = 0;
@@ -91,7 +91,8 @@ static void walk_left_out(Worker *worker, size_t place, void *data) {
     const size_t end = min_size((block + 1) * ROWS_PER_BLOCK, rows);
     for (size_t row = block * ROWS_PER_BLOCK; row < end; row++) {
       left.rows[count] = (uint32_t)row;
-      count += !in_bag[row];
+      shares[count] = shares[row];
+      count += shares[row] > 0;
     }
     left.block_start[block + 1] = count;
   }
@@ -102,17 +103,23 @@ static void walk_left_out(Worker *worker, size_t place, void *data) {
   for (size_t i = 0; i < count; i++) {
     left.values[i] = tree->nodes[leaves[i]]->value;
   }
+  if (out->response.counts != NULL) {
+    left.shares = shares;
+  } else {
+    release(worker, shares);
+  }
   round->left_out[place] = left;
   release(worker, leaves);
-  release(worker, in_bag);
 }
 
 // Returns the row's loss with the leaf added.
 static double add_leaf(const OutOfBag *out, size_t row, const double *value,
-                       int width) {
+                       int width, double share) {
   double *sums = out->sums + row * (size_t)width;
-  stats_add(sums, value, (size_t)width);
-  out->trees[row]++;
+  for (int k = 0; k < width; k++) {
+    sums[k] += share * value[k];
+  }
+  out->trees[row] += share;
   if (out->response.classes > 0) {
     return decide_class(sums, 1, width, out->costs) + 1 !=
            out->response.labels[row];
@@ -134,7 +141,8 @@ static void add_block(Worker *worker, size_t block, void *data) {
       __builtin_prefetch(left.values[min_size(i + 8, end - 1)]);
       const size_t row = left.rows[i];
       const bool is_new = out->trees[row] == 0;
-      const double miss = add_leaf(out, row, left.values[i], width);
+      const double miss =
+          add_leaf(out, row, left.values[i], width, one_or(left.shares, i));
       change += row_weight(&out->response, row) *
                 (Double2){miss - out->miss[row], is_new};
       out->miss[row] = miss;
@@ -164,6 +172,7 @@ void out_of_bag_add(Worker *worker, OutOfBag *out, Tree *const *trees,
     errors[place] = out->weight > 0 ? larger(out->loss, 0) / out->weight : NAN;
     release(worker, round.left_out[place].rows);
     release(worker, (void *)round.left_out[place].values);
+    release(worker, round.left_out[place].shares);
     release(worker, round.left_out[place].block_start);
   }
   release(worker, round.left_out);

@@ -10,7 +10,8 @@
 void forest_grow(Worker *worker, const Plan *plan, const Bagging *bagging,
                  Random random, size_t first, size_t count, Harvest harvest);
 
-// Each row's mean prediction from the trees that did not draw it.
+// Each row's mean prediction from the trees that did not draw it. For a row
+// with copies, a tree counts by the share of them that it left out.
 typedef struct {
   const Frame *frame;
   Response response;

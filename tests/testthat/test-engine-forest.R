@@ -58,6 +58,23 @@ test_that("out-of-bag values average the trees that did not see the row", {
   }, numeric(1)))
 })
 
+test_that("counts give the out-of-bag values of repeated rows", {
+  table <- as.data.frame(Titanic)
+  table <- table[table$Freq > 0, ]
+  row <- rep(seq_len(nrow(table)), table$Freq)
+  formula <- Survived ~ Class + Sex + Age
+  for (seed in 1:4) {
+    grow <- function(...) {
+      dforest(formula, ..., replace = seed < 3, sample_size = 0.8, seed = seed)
+    }
+    counted <- grow(table, counts = Freq)$oob
+    repeated <- grow(table[row, ])$oob
+    means <- rowsum(repeated$value, row) / table$Freq
+    expect_lt(max(abs(counted$value - means)), 0.01)
+    expect_lt(abs(counted$error[500] - repeated$error[500]), 0.02)
+  }
+})
+
 test_that("the out-of-bag error of pure noise is that of chance", {
   data <- mixed_data(5, 600, classes = 2)
   data$y <- withr::with_seed(1, sample(data$y))
@@ -124,5 +141,31 @@ test_that("in an ensemble, many levels of noise do not crowd out a signal", {
       root(case[[1]], dforest, trees = 1, replace = FALSE, max_features = 2),
       case[[2]]
     )
+  }
+})
+
+test_that("counts in the billions are drawn with the right chances", {
+  data <- data.frame(x = 1:4, y = c(0, 1, 100, 300), n = c(1e9, 5e8, 7, 1))
+  total <- sum(data$n)
+  for (replace in c(TRUE, FALSE)) {
+    fit <- dforest(
+      y ~ x, data,
+      counts = n, trees = 1000, replace = replace, sample_size = 0.5,
+      min_split = 2, seed = 1
+    )
+    drawn <- vapply(fit$trees, function(tree) {
+      vapply(data$y, function(y) sum(tree$weight[tree$value == y]), 0)
+    }, numeric(4))
+    draws <- round(total / 2)
+    share <- data$n / total
+    variance <- draws * share * (1 - share) * if (replace) 1 else 0.5
+    expect_equal(colSums(drawn), rep(draws, 1000))
+    expect_lt(
+      max(abs(rowMeans(drawn) - draws * share) / sqrt(variance / 1000)), 4
+    )
+    expect_lt(max(abs(apply(drawn, 1, stats::var) / variance - 1)), 0.25)
+    expect_identical(max(drawn[3, ]) > 7, replace)
+    # Out of bag, the last row is predicted by trees that never saw it.
+    expect_lte(fitted(fit)[[4]], 100)
   }
 })
