@@ -185,11 +185,12 @@ class_impurity <- function(weights, entropy) {
 #' How many copies of each row each stratified fold holds out
 #'
 #' @param y Class codes (integers) or numbers (doubles).
+#' @param wanted With two folds, the size of the first; 0 for equal folds.
 #' @return An integer matrix with a column per fold.
 #' @noRd
-held_out_counts <- function(y, counts, folds, seed) {
+held_out_counts <- function(y, counts, folds, seed, wanted = 0) {
   .Call(C_held_out_counts, engine_host(), list(
-    y = y, counts = counts, folds = folds, seed = seed,
+    y = y, counts = counts, folds = folds, seed = seed, wanted = wanted,
     classes = if (is.integer(y)) max(y)
   ))
 }

@@ -6,7 +6,8 @@
 #' @param folds,repeats,seed As in [dt_cv()], evaluated.
 #' @param rows The number of rows in the data.
 #' @return A list with an element per fold of each repeat: `repetition`, `fold`,
-#'   `held` (positions in `cases`) and `copies` (how many of each, or `NULL`).
+#'   `held` (positions in `cases`), `copies` (how many of each, or `NULL`) and a
+#'   `seed` for samples of the rest.
 #' @noRd
 plan_folds <- function(cases, folds, repeats, seed, rows) {
   repeats <- check_number(repeats, "repeats", 1, 1e4, whole = TRUE)
@@ -20,9 +21,10 @@ plan_folds <- function(cases, folds, repeats, seed, rows) {
   } else {
     rounds <- given_folds(cases, folds, repeats, rows)
   }
-  unlist(recursive = FALSE, lapply(seq_along(rounds), function(i) {
+  plan <- unlist(recursive = FALSE, lapply(seq_along(rounds), function(i) {
     lapply(rounds[[i]], c, repetition = i)
   }))
+  Map(c, plan, seed = seq_along(plan))
 }
 
 stratified_folds <- function(seed, cases, folds) {
@@ -102,19 +104,22 @@ training_cases <- function(cases, fold, share = 1) {
   counted <- !is.null(cases$counts)
   copies <- if (counted) cases$counts else rep(1, length(cases$y))
   copies[fold$held] <- copies[fold$held] - if (counted) fold$copies else 1
-  if (share < 1) copies <- thin_copies(copies, cases$y, share, fold$held[[1L]])
+  if (share < 1) {
+    copies <- sample_copies(cases$y, copies, share, fold$seed)
+  }
   kept <- which(copies > 0)
   take_cases(cases, kept, if (counted) copies[kept])
 }
 
-# Takes evenly spaced cases in order of the response, which stratifies them.
-# Multiples of the golden ratio shuffle the ties without R's generator.
-thin_copies <- function(copies, y, share, offset) {
-  shuffle <- ((seq_along(y) + offset) * (1 + sqrt(5)) / 2) %% 1
-  order <- order(y, shuffle)
-  total <- sum(copies)
-  wanted <- max(1, round(share * total))
-  taken <- floor(cumsum(copies[order]) * wanted / total + 0.5)
-  copies[order] <- diff(c(0, taken))
+#' A stratified random sample
+#'
+#' @param copies How many of each row there are to take from.
+#' @param most The most to take in all. At least one is taken.
+#' @return How many of each row are taken.
+#' @noRd
+sample_copies <- function(y, copies, share, seed, most = Inf) {
+  wanted <- min(max(round(share * sum(copies)), 1), most)
+  at <- which(copies > 0)
+  copies[at] <- held_out_counts(y[at], copies[at], 2, seed, wanted)[, 1L]
   copies
 }

@@ -1,8 +1,5 @@
 # Permutation importance: scores a model with one predictor shuffled at a time.
 
-# Counts are spelt out as rows to be shuffled, but as no more than these.
-most_shuffled_copies <- 1e6
-
 #' @inheritParams dt_importance
 #' @return A list of `importance` and `sd` per predictor, with the attributes
 #'   `metric` and `out_of_bag`.
@@ -21,7 +18,7 @@ permutation_importance <- function(fit, data, metric, repeats, seed) {
   seed <- resolve_seed(seed)
   data <- check_scored_data(data)
   trial <- out_of_bag_trial(fit, data) %||% plain_trial(fit, data)
-  loss <- function(columns) trial_loss(fit, trial, columns, scoring, metric)
+  loss <- function(columns) trial_loss(trial, columns, scoring, metric)
   losses <- with_seed(
     seed, shuffled_losses(trial, model_used(fit), repeats, loss)
   )
@@ -33,26 +30,29 @@ permutation_importance <- function(fit, data, metric, repeats, seed) {
   )
 }
 
-# A trial is the `columns` to shuffle and the `cases` to score them against.
+# A trial is a `fit`, the `columns` to shuffle and the `cases` to score.
 
 plain_trial <- function(fit, data) {
   cases <- scored_cases(fit, data, list())
   if (!is.null(cases$counts)) {
-    share <- min(1, max(most_shuffled_copies, nrow(data)) / sum(cases$counts))
-    copies <- thin_copies(cases$counts, cases$y, share, 0)
-    cases <- take_cases(cases, rep.int(seq_along(copies), copies), NULL)
+    share <- min(1, max(most_spelt_out, nrow(data)) / sum(cases$counts))
+    copies <- sample_copies(cases$y, cases$counts, share, 0)
+    cases <- take_cases(cases, spell_out(copies), NULL)
   }
   columns <- model_columns(fit, take_rows(data, cases$rows))
-  list(cases = cases, columns = columns, out_of_bag = FALSE)
+  list(fit = fit, cases = cases, columns = columns, out_of_bag = FALSE)
 }
 
 # NULL unless `data` holds a forest's training rows, which is when it gives both
 # the training response and the stored out-of-bag predictions.
 out_of_bag_trial <- function(fit, data) {
-  if (!inherits(fit, "dforest")) {
+  training <- fit$training
+  # In a large table nearly every tree has seen every row.
+  is_table <- count_cases(training) >
+    max(most_spelt_out, 20 * length(training$y))
+  if (!inherits(fit, "dforest") || is_table) {
     return(NULL)
   }
-  training <- fit$training
   y <- schema_response(fit$schema, data)
   # The frame that the forest was given, or only the subset that it grew on.
   for (rows in list(training$rows, which(!is.na(y)))) {
@@ -65,17 +65,26 @@ out_of_bag_trial <- function(fit, data) {
 
 matched_trial <- function(fit, columns) {
   value <- predict_values(fit, columns, out_of_bag = TRUE)
+  if (!isTRUE(all.equal(c(value), c(fit$oob$value), tolerance = 1e-10))) {
+    return(NULL)
+  }
+  counts <- fit$training$counts
+  if (!is.null(counts) && sum(counts) <= most_spelt_out) {
+    fit$training <- take_cases(fit$training, spell_out(counts), NULL)
+    columns <- take_columns(columns, spell_out(counts))
+    value <- predict_values(fit, columns, out_of_bag = TRUE)
+  }
   scored <- which(!is.na(value[, 1L]))
-  same <- isTRUE(all.equal(c(value), c(fit$oob$value), tolerance = 1e-10))
-  if (same && length(scored) > 0L) {
+  if (length(scored) > 0L) {
     list(
-      cases = take_cases(fit$training, scored), columns = columns,
+      fit = fit, cases = take_cases(fit$training, scored), columns = columns,
       scored = scored, counts = fit$training$counts, out_of_bag = TRUE
     )
   }
 }
 
-trial_loss <- function(fit, trial, columns, scoring, metric) {
+trial_loss <- function(trial, columns, scoring, metric) {
+  fit <- trial$fit
   scoring$metrics <- metric
   held <- if (trial$out_of_bag) {
     value <- predict_values(fit, columns, out_of_bag = TRUE)

@@ -78,7 +78,10 @@ divide_rows <- function(fit, columns, validation) {
     ))
   }
   copies <- training$counts %||% rep.int(1, length(training$y))
-  held <- held_out_share(training$y, copies, share, fit$settings$seed %||% 0)
+  held <- sample_copies(
+    training$y, copies, share, fit$settings$seed %||% 0,
+    most = sum(copies) - 1
+  )
   part <- function(copies) {
     at <- which(copies > 0)
     counts <- if (!is.null(training$counts)) copies[at]
@@ -90,27 +93,6 @@ divide_rows <- function(fit, columns, validation) {
 
 take_columns <- function(columns, at) {
   structure(lapply(columns, .subset, at), rows = length(at))
-}
-
-#' How many copies of each row to hold out
-#'
-#' Lines the copies up in order of the response, and takes one from each of
-#' equal stretches. Multiples of the golden ratio say which, so that neither R's
-#' generator nor a pattern in the rows has any part.
-#' @noRd
-held_out_share <- function(y, copies, share, seed) {
-  order <- order(y, method = "radix")
-  through <- cumsum(copies[order])
-  total <- sum(copies)
-  wanted <- min(max(round(share * total), 1), total - 1)
-  stretch <- ceiling((through + 1) * wanted / total) - 1
-  start <- floor(stretch * total / wanted)
-  length <- floor((stretch + 1) * total / wanted) - start
-  turns <- (stretch + seed %% 1e6) * (1 + sqrt(5)) / 2
-  within <- turns - floor(turns)
-  taken <- pmin(stretch + (start + floor(within * length) < through), wanted)
-  copies[order] <- diff(c(0, taken))
-  copies
 }
 
 validation_data <- function(fit, validation) {

@@ -4,9 +4,6 @@
 #include "base/sort.h"
 #include "base/urn.h"
 
-// Past both, copies are drawn a row at a time.
-enum { MANY_COPIES = 1000000, MANY_COPIES_PER_ROW = 20 };
-
 Sample sample_of_copies(Worker *worker, const double *copies, size_t rows) {
   uint32_t *kept = NEW(worker, uint32_t, rows);
   size_t size = 0;
@@ -82,8 +79,7 @@ static void draw_by_rows(Worker *worker, const Bagging *bagging, Random random,
 static double *draw_rows(Worker *worker, const Bagging *bagging,
                          Random random) {
   double *drawn = ZEROS(worker, double, bagging->rows);
-  if (bagging->copies >
-      max_size(MANY_COPIES, MANY_COPIES_PER_ROW * bagging->rows)) {
+  if (urn_pays(bagging->copies, bagging->rows)) {
     draw_by_rows(worker, bagging, random, drawn);
   } else {
     draw_by_copies(worker, bagging, random, drawn);

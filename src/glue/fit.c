@@ -76,7 +76,7 @@ static SEXP validated_path(Worker *worker, const Plan *plan, Tree *tree,
       .random = random_stream(random, UINT32_MAX)};
   if (design.folds.ids == NULL) {
     design.folds = folds_stratified(worker, response, rows, design.folds.count,
-                                    read_seed(pruning));
+                                    0, read_seed(pruning));
   }
   double *complexity = complexity_by_node(worker, tree, design.yardstick);
   design.path = complexity_path(worker, tree, design.yardstick, complexity);
@@ -120,8 +120,9 @@ SEXP held_out_counts(Worker *worker, SEXP arguments) {
   const int count = (int)number_field(arguments, "folds", 2);
   const Response response = read_response(
       worker, arguments, (int)number_field(arguments, "classes", 0), rows);
-  const Folds folds =
-      folds_stratified(worker, &response, rows, count, read_seed(arguments));
+  const Folds folds = folds_stratified(
+      worker, &response, rows, count,
+      (size_t)number_field(arguments, "wanted", 0), read_seed(arguments));
   SEXP matrix = Rf_allocMatrix(INTSXP, (int)rows, count);
   int *copies = INTEGER(matrix);
   for (int fold = 0; fold < count; fold++) {

@@ -41,7 +41,7 @@ test_that("folds may be a column, or one per row", {
 
 test_that("a share of the training part is stratified and holds nothing out", {
   cases <- list(rows = 1:100, y = rep(1:2, c(80, 20)))
-  fold <- list(held = seq(1L, 100L, 2L))
+  fold <- list(held = seq(1L, 100L, 2L), seed = 1)
   training <- training_cases(cases, fold, 0.2)
   expect_equal(tabulate(training$y), c(8, 2))
   expect_length(intersect(training$rows, fold$held), 0)
@@ -54,4 +54,39 @@ test_that("bad folds are refused", {
   }
   expect_error(dt_cv(fit, mtcars, cyl, 2), "repeats", class = "dtree_error")
   expect_error(dt_cv(fit, mtcars[1, ]), "two cases", class = "dtree_error")
+})
+
+test_that("sorted rows and tables of counts leak nothing to held-out cases", {
+  withr::local_seed(1)
+  cells <- expand.grid(x = factor(1:20), z = factor(1:10), y = 0:1)
+  few <- cbind(cells, n = stats::rpois(400, 12))
+  many <- cbind(cells, n = stats::rpois(400, 1e4))
+  sorted <- cbind(cells[rep(1:400, few$n), ], n = 1)
+  for (data in list(sorted, few, many)) {
+    for (formula in c(y ~ x + z, factor(y) ~ x + z)) {
+      grow <- function(prune) dtree(formula, data, counts = n, prune = prune)
+      full <- grow("none")
+      expect_lt(engine_leaves(grow("1se")), 4)
+      expect_lt(engine_leaves(grow("reduced_error")), 0.7 * engine_leaves(full))
+      # On noise, a full tree does worse on new cases than a bare root.
+      scores <- dt_cv(full, data, folds = 5)$metrics
+      error <- if ("brier" %in% names(scores)) "brier" else "rmse"
+      root <- dt_evaluate(dt_prune(full, leaves = 1), data)$metrics
+      expect_gt(scores[[error]], root[[error]])
+    }
+  }
+})
+
+test_that("folds of counts are even, and use every copy once", {
+  y <- rep(1:3, 4)
+  for (scale in c(1, 1e6)) {
+    counts <- (1:12) * scale + 1
+    held <- held_out_counts(y, counts, 7, seed = 1)
+    expect_equal(rowSums(held), counts)
+    expect_lte(diff(range(colSums(held))), 1)
+    expect_lte(max(abs(rowsum(held, y) - c(rowsum(counts, y)) / 7)), 2)
+    taken <- sample_copies(y, counts, 0.3, seed = 1)
+    expect_equal(sum(taken), round(0.3 * sum(counts)))
+    expect_true(all(taken <= counts))
+  }
 })

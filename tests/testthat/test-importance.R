@@ -139,6 +139,10 @@ test_that("counts are shuffled as the rows that they stand for", {
     shuffle(dtree(Survived ~ ., people, counts = Freq, prune = "none"), people),
     shuffle(dtree(Survived ~ ., each, prune = "none"), each)
   )
+  forest <- function(...) dforest(Survived ~ ., ..., trees = 30, seed = 1)
+  expect_equal(
+    shuffle(forest(people, counts = Freq), people), shuffle(forest(each), each)
+  )
 })
 
 test_that("importance prints with bars", {

@@ -18,6 +18,21 @@ test_that("sizes are shares of the counted cases", {
   expect_equal(curve$results$n, c(110, 1100.5))
 })
 
+test_that("a small sample of a table of counts overfits, as one of rows does", {
+  withr::local_seed(1)
+  table <- expand.grid(x = factor(1:30), y = factor(1:2))
+  table$n <- sample(c(20, 60), 60, TRUE)
+  gap <- function(data, ...) {
+    fit <- dtree(y ~ x, data, prune = "none", min_leaf = 1, min_split = 2, ...)
+    curve <- dt_learning_curve(fit, data, 0.1, folds = 5)$results
+    curve$mean - curve$train_mean
+  }
+  expect_equal(
+    gap(table, counts = n) / gap(table[rep(1:60, table$n), ]), 1,
+    tolerance = 0.5
+  )
+})
+
 test_that("bad sizes are refused", {
   fit <- dtree(mpg ~ ., mtcars)
   for (sizes in list(0, 20, NA_real_, "a", numeric())) {

@@ -117,7 +117,7 @@ test_that("rules print as if-then text", {
 
 test_that("a changed table prints what it now holds", {
   rules <- dt_rules(dtree(Species ~ ., iris))
-  expect_match(printed(rules[5:4, ])[3], "^Node 9")
+  expect_match(printed(rules[4:3, ])[3], "^Node 7")
   expect_match(printed(rules[0, ]), "^0 rules")
   expect_match(printed(rules[c("node", "n")])[1], "node +n")
   expect_match(printed(rules[c(1, 99), ]), "expression", all = FALSE)

@@ -25,12 +25,12 @@ test_that("imputing uses the weighted mean or the commonest level", {
 
 test_that("a held-out share is exact, stratified, and blind to counts", {
   y <- rep(1:2, c(80, 20))
-  held <- held_out_share(y, rep(1, 100), 0.3, seed = 0)
+  held <- sample_copies(y, rep(1, 100), 0.3, seed = 0)
   expect_equal(c(rowsum(held, y)), c(24, 6))
   expect_true(all(held %in% 0:1))
-  expect_equal(held_out_share(1:2, c(80, 20), 0.3, seed = 0), c(24, 6))
-  expect_false(identical(held, held_out_share(y, rep(1, 100), 0.3, seed = 1)))
-  expect_equal(sum(held_out_share(1:2, c(1, 1), 0.99, seed = 0)), 1)
+  expect_equal(sample_copies(1:2, c(80, 20), 0.3, seed = 0), c(24, 6))
+  expect_false(identical(held, sample_copies(y, rep(1, 100), 0.3, seed = 1)))
+  expect_equal(sum(sample_copies(1:2, c(1, 1), 0.99, 0, most = 1)), 1)
 })
 
 test_that("errors in validation data name that argument", {
