@@ -13,7 +13,8 @@
 #' * `"permutation"`: how much worse `metric` becomes on `data` when the
 #'   predictor's values are shuffled. Use rows that the model has not seen. A
 #'   forest that is given its own training data scores each row with only the
-#'   trees for which it was out of bag, and the printout says so.
+#'   trees for which it was out of bag, and the printout says so. The exception
+#'   is `counts` that total over a million and average over 20.
 #'
 #' Correlated predictors share their importance under every method, so a low
 #' value does not show that a predictor is unrelated to the response.

@@ -62,7 +62,8 @@ flatters predictors with many values.
 \item \code{"permutation"}: how much worse \code{metric} becomes on \code{data} when the
 predictor's values are shuffled. Use rows that the model has not seen. A
 forest that is given its own training data scores each row with only the
-trees for which it was out of bag, and the printout says so.
+trees for which it was out of bag, and the printout says so. The exception
+is \code{counts} that total over a million and average over 20.
 }
 
 Correlated predictors share their importance under every method, so a low
