@@ -92,15 +92,6 @@ take_cases <- function(cases, at, counts = cases$counts[at]) {
   )
 }
 
-# Where copies must part ways, counts are spelt out as up to this many rows. Up
-# to here the engine draws the same samples from either.
-most_spelt_out <- 1e6
-
-# The position of each copy.
-spell_out <- function(copies) {
-  rep.int(seq_along(copies), copies)
-}
-
 count_cases <- function(cases) {
   if (is.null(cases$counts)) length(cases$y) else sum(cases$counts)
 }

@@ -1,5 +1,9 @@
 # Permutation importance: scores a model with one predictor shuffled at a time.
 
+# Counts are spelt out as rows to be shuffled, but as no more than these. Up to
+# here a forest draws the same bags from either: see urn_pays() in base/urn.h.
+most_shuffled_copies <- 1e6
+
 #' @inheritParams dt_importance
 #' @return A list of `importance` and `sd` per predictor, with the attributes
 #'   `metric` and `out_of_bag`.
@@ -35,9 +39,9 @@ permutation_importance <- function(fit, data, metric, repeats, seed) {
 plain_trial <- function(fit, data) {
   cases <- scored_cases(fit, data, list())
   if (!is.null(cases$counts)) {
-    share <- min(1, max(most_spelt_out, nrow(data)) / sum(cases$counts))
+    share <- min(1, max(most_shuffled_copies, nrow(data)) / sum(cases$counts))
     copies <- sample_copies(cases$y, cases$counts, share, 0)
-    cases <- take_cases(cases, spell_out(copies), NULL)
+    cases <- take_cases(cases, rep.int(seq_along(copies), copies), NULL)
   }
   columns <- model_columns(fit, take_rows(data, cases$rows))
   list(fit = fit, cases = cases, columns = columns, out_of_bag = FALSE)
@@ -49,7 +53,7 @@ out_of_bag_trial <- function(fit, data) {
   training <- fit$training
   # In a large table nearly every tree has seen every row.
   is_table <- count_cases(training) >
-    max(most_spelt_out, 20 * length(training$y))
+    max(most_shuffled_copies, 20 * length(training$y))
   if (!inherits(fit, "dforest") || is_table) {
     return(NULL)
   }
@@ -69,9 +73,10 @@ matched_trial <- function(fit, columns) {
     return(NULL)
   }
   counts <- fit$training$counts
-  if (!is.null(counts) && sum(counts) <= most_spelt_out) {
-    fit$training <- take_cases(fit$training, spell_out(counts), NULL)
-    columns <- take_columns(columns, spell_out(counts))
+  if (!is.null(counts) && sum(counts) <= most_shuffled_copies) {
+    at <- rep.int(seq_along(counts), counts)
+    fit$training <- take_cases(fit$training, at, NULL)
+    columns <- take_columns(columns, at)
     value <- predict_values(fit, columns, out_of_bag = TRUE)
   }
   scored <- which(!is.na(value[, 1L]))
