@@ -9,10 +9,11 @@
 #'
 #' Every worker needs the same version of dtree as the calling session. The
 #' data go to each worker once per call and are removed from it afterwards.
-#' Errors and warnings from the workers are raised in the calling session. If a
-#' worker dies, the call fails with an error of class `dtree_error_cluster` and
-#' returns nothing partial. Start a new cluster after that, or after an
-#' interrupt.
+#' (Rarely, mirai hands one worker the copy meant for another, which is then
+#' sent again.) Errors and warnings from the workers are raised in the calling
+#' session. If a worker dies, the call fails with an error of class
+#' `dtree_error_cluster` and returns nothing partial. Start a new cluster after
+#' that, or after an interrupt.
 #'
 #' Each worker uses as many threads as a session of its own would. When several
 #' share a machine, set `threads = 1` in the model. On one machine threads are
@@ -77,8 +78,8 @@ check_cluster <- function(cluster) {
 }
 
 map_on_workers <- function(cluster, tasks, fun, shared, advance) {
-  check_workers(cluster)
-  ask_workers(parallel::clusterCall(cluster, worker_keep, fun, shared))
+  check_worker_versions(cluster)
+  ask_every_worker(cluster, worker_keep, fun, shared)
   values <- stats::setNames(vector("list", length(tasks)), names(tasks))
   conditions <- list()
   for (wave in task_waves(length(tasks), length(cluster))) {
@@ -92,7 +93,7 @@ map_on_workers <- function(cluster, tasks, fun, shared, advance) {
     values[unlist(hands)] <- do.call(c, lapply(answers, `[[`, "values"))
     advance(length(wave))
   }
-  ask_workers(parallel::clusterCall(cluster, worker_forget))
+  ask_every_worker(cluster, worker_forget)
   for (condition in do.call(c, conditions)) {
     if (inherits(condition, "error")) stop(condition) else warning(condition)
   }
@@ -104,7 +105,7 @@ task_waves <- function(tasks, workers) {
   split(seq_len(tasks), (seq_len(tasks) - 1L) %/% (each * workers))
 }
 
-# Tasks catch their own errors, so any error here is one of transport.
+# Tasks catch their own errors, so any error here is the cluster's.
 ask_workers <- function(request) {
   tryCatch(request, error = function(cause) stop_worker_lost(cause))
 }
@@ -120,24 +121,45 @@ stop_worker_lost <- function(cause = NULL) {
   )
 }
 
-check_workers <- function(cluster) {
-  # mirai would queue a task for an absent worker and wait for ever.
-  if (inherits(cluster, "miraiCluster")) {
-    connected <- ask_workers(mirai::status(cluster)$connections)
-    if (connected < length(cluster)) stop_worker_lost()
+#' `fun(...)` in every process of a cluster
+#'
+#' A node of a mirai cluster is not tied to a process, so `clusterCall()` can
+#' reach one twice and miss another. Here each process signs its reply, and the
+#' request is repeated until all have.
+#'
+#' @return A list with an element per process.
+#' @noRd
+ask_every_worker <- function(cluster, fun, ...) {
+  pooled <- inherits(cluster, "miraiCluster")
+  values <- list()
+  repeat {
+    wanted <- if (pooled) mirai_processes(cluster) else length(cluster)
+    if (length(values) >= wanted) break
+    tokens <- basename(tempfile(rep("request", wanted - length(values))))
+    replies <- ask_workers(
+      parallel::clusterApply(cluster, tokens, worker_sign, fun, list(...))
+    )
+    check_replies(replies, tokens)
+    values[vapply(replies, `[[`, "", "process")] <- replies
+    if (!pooled) break
   }
-  # An interrupted call leaves replies behind, which would be taken for this
-  # call's. The token shows whose they are.
-  token <- basename(tempfile())
-  replies <- ask_workers(parallel::clusterCall(
-    cluster, eval,
-    bquote(list(
-      .(token),
-      if (requireNamespace("dtree")) unname(getNamespaceVersion("dtree"))
-    ))
-  ))
-  answers <- function(reply) is.list(reply) && identical(reply[1], list(token))
-  if (!all(vapply(replies, answers, NA))) {
+  lapply(unname(values), `[[`, "value")
+}
+
+# mirai would queue a task for an absent worker and wait for ever.
+mirai_processes <- function(cluster) {
+  connected <- ask_workers(mirai::status(cluster)$connections)
+  if (connected < length(cluster)) stop_worker_lost()
+  connected
+}
+
+# An interrupted call leaves replies behind, which would be taken for this
+# call's. The tokens show whose they are.
+check_replies <- function(replies, tokens) {
+  answers <- function(reply, token) {
+    is.list(reply) && identical(reply[["token"]], token)
+  }
+  if (!all(mapply(answers, replies, tokens))) {
     stop_dtree(
       c(
         "{.arg cluster} still holds replies from an interrupted call.",
@@ -146,8 +168,13 @@ check_workers <- function(cluster) {
       "dtree_error_cluster"
     )
   }
+}
+
+check_worker_versions <- function(cluster) {
   version <- unname(getNamespaceVersion("dtree"))
-  lacking <- !vapply(replies, identical, NA, list(token, version))
+  lacking <- !vapply(
+    ask_every_worker(cluster, worker_version), identical, NA, version
+  )
   if (any(lacking)) {
     stop_dtree(
       "Every worker of {.arg cluster} needs dtree {version}, but
@@ -156,6 +183,19 @@ check_workers <- function(cluster) {
     )
   }
 }
+
+# These two must run where dtree is not installed, so they refer to base alone.
+worker_sign <- local(envir = baseenv(), function(token, fun, arguments) {
+  list(
+    token = token,
+    process = paste(Sys.info()[["nodename"]], Sys.getpid(), tempdir()),
+    value = do.call(fun, arguments, quote = TRUE)
+  )
+})
+
+worker_version <- local(envir = baseenv(), function() {
+  if (requireNamespace("dtree")) unname(getNamespaceVersion("dtree"))
+})
 
 worker_keep <- function(fun, shared) {
   worker_store$fun <- fun
@@ -169,6 +209,7 @@ worker_forget <- function() {
 
 # Returns the tasks' `values`, or `NULL` after an error, and their `conditions`.
 worker_run <- function(tasks) {
+  if (is.null(worker_store$fun)) stop("A new worker joined during the call.")
   conditions <- list()
   keep <- function(condition) {
     conditions[[length(conditions) + 1L]] <<- condition

@@ -12,10 +12,11 @@ same as without one.
 \details{
 Every worker needs the same version of dtree as the calling session. The
 data go to each worker once per call and are removed from it afterwards.
-Errors and warnings from the workers are raised in the calling session. If a
-worker dies, the call fails with an error of class \code{dtree_error_cluster} and
-returns nothing partial. Start a new cluster after that, or after an
-interrupt.
+(Rarely, mirai hands one worker the copy meant for another, which is then
+sent again.) Errors and warnings from the workers are raised in the calling
+session. If a worker dies, the call fails with an error of class
+\code{dtree_error_cluster} and returns nothing partial. Start a new cluster after
+that, or after an interrupt.
 
 Each worker uses as many threads as a session of its own would. When several
 share a machine, set \code{threads = 1} in the model. On one machine threads are

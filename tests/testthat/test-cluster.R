@@ -14,8 +14,26 @@ on_workers <- function(kind, test) {
       )
     })
   }
-  parallel::clusterCall(cluster, eval, call(".libPaths", .libPaths()))
+  set_libraries(cluster, .libPaths())
   test(cluster)
+}
+
+set_libraries <- function(cluster, paths) {
+  ask_every_worker(cluster, eval, call(".libPaths", paths))
+}
+
+# The names of all that the workers still hold.
+held_by <- function(cluster) {
+  unlist(ask_every_worker(cluster, as_task(function() names(worker_store))))
+}
+
+add_mirai_process <- function(cluster) {
+  mirai::launch_local(1, .compute = attr(cluster, "id"))
+  deadline <- Sys.time() + 60
+  while (mirai::status(cluster)$connections == length(cluster)) {
+    if (Sys.time() > deadline) stop("The extra process did not connect.")
+    Sys.sleep(0.05)
+  }
 }
 
 # A task that brings none of the test's environment with it.
@@ -33,8 +51,7 @@ for (kind in c("parallel", "mirai")) {
   test_that(paste("a", kind, "cluster gives the local results"), {
     on_workers(kind, function(cluster) {
       expect_identical(cluster_map(cluster, 1:30, `*`, 2), as.list(1:30 * 2))
-      kept <- as_task(function() names(worker_store))
-      expect_length(unlist(parallel::clusterCall(cluster, kept)), 0)
+      expect_length(held_by(cluster), 0)
 
       # Enough trees for both workers to get some.
       grow <- function(...) dforest(mpg ~ ., mtcars, trees = 35, seed = 4, ...)
@@ -54,7 +71,7 @@ for (kind in c("parallel", "mirai")) {
         cluster_map(cluster, 1:20, fail, NULL), "not 3",
         class = "dtree_error_argument"
       )
-      expect_length(unlist(parallel::clusterCall(cluster, kept)), 0)
+      expect_length(held_by(cluster), 0)
 
       die <- as_task(function(task, shared) if (task == 2) quit("no") else task)
       for (attempt in 1:2) {
@@ -66,6 +83,61 @@ for (kind in c("parallel", "mirai")) {
     })
   })
 }
+
+test_that("every process is reached once, whichever node leads to it", {
+  on_workers("mirai", function(cluster) {
+    # With three processes behind two nodes, clusterCall() always misses one.
+    add_mirai_process(cluster)
+    set_libraries(cluster, .libPaths())
+    processes <- unlist(ask_every_worker(cluster, Sys.getpid))
+    expect_length(processes, 3)
+    expect_length(unique(processes), 3)
+    for (factor in 2:4) {
+      expect_identical(
+        cluster_map(cluster, 1:30, `*`, factor), as.list(1:30 * factor)
+      )
+      expect_length(held_by(cluster), 0)
+    }
+  })
+})
+
+test_that("a request that misses a process is sent again", {
+  skip_if_not_installed("testthat", "3.1.7")
+  on_workers("mirai", function(cluster) {
+    deliver <- parallel::clusterApply
+    sent <- integer()
+    local_mocked_bindings(
+      clusterApply = function(cl, x, ...) {
+        sent <<- c(sent, length(x))
+        replies <- deliver(cl, x, ...)
+        # As if the first process had taken both of the first two messages.
+        if (length(sent) == 1L) replies[[2L]][-1L] <- replies[[1L]][-1L]
+        replies
+      },
+      .package = "parallel"
+    )
+    expect_length(unique(ask_every_worker(cluster, Sys.getpid)), 2)
+    expect_identical(sent[1:2], 2:1)
+  })
+})
+
+test_that("a worker that lacks the data or dtree is named as the cause", {
+  on_workers("parallel", function(cluster) {
+    lose <- as_task(function(task, shared) worker_forget())
+    expect_error(
+      cluster_map(cluster, 1:30, lose, NULL), "joined during the call",
+      class = "dtree_error_cluster"
+    )
+  })
+  skip_if(file.exists(file.path(.Library, "dtree")), "dtree is in R's library")
+  on_workers("parallel", function(cluster) {
+    parallel::clusterEvalQ(cluster[1], .libPaths("", include.site = FALSE))
+    expect_error(
+      cluster_map(cluster, 1:2, `+`, 1), "1 of 2 cannot load",
+      class = "dtree_error_cluster"
+    )
+  })
+})
 
 test_that("replies left by an interrupted call are never taken for results", {
   on_workers("parallel", function(cluster) {
