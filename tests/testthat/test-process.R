@@ -31,9 +31,12 @@ test_that("an interrupt ends a fit, and the next one is right", {
       function() dtree::dforest(x, y, trees = 1e6, threads = 2),
       function() dtree::dboost(x, y, trees = 1e6, threads = 2)
     )
-    caught <- vapply(endless, function(fit) {
+    interrupted <- function(fit) {
       system(sprintf("(sleep 0.5; kill -INT %d)", Sys.getpid()), wait = FALSE)
-      tryCatch(class(fit())[[1]], interrupt = function(signal) "interrupt")
+      class(fit())[[1]]
+    }
+    caught <- vapply(endless, function(fit) {
+      tryCatch(interrupted(fit), interrupt = function(signal) "interrupt")
     }, "")
     list(caught, dtree::dtree(Species ~ ., datasets::iris)$tree)
   })
