@@ -53,6 +53,7 @@ struct Context {
   Block *blocks;
   Block *spare[SIZE_CLASSES];
   size_t spare_bytes, held_bytes, memory_limit;
+  size_t reused_bytes; // a hint: about this much is freed and taken repeatedly
 };
 
 typedef void (*Job)(Worker *worker, void *data);

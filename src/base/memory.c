@@ -12,7 +12,9 @@ static const size_t SLAB_BYTES = (size_t)1 << 18;
 
 // Freed large blocks are kept up to this total, since fresh pages cost more
 // than the work done on them.
-static const size_t SPARE_LIMIT = (size_t)24 << 20;
+static size_t spare_limit(const Context *context) {
+  return max_size((size_t)24 << 20, context->reused_bytes);
+}
 
 void memory_prefer_huge_pages(char *memory, size_t bytes) {
 #ifdef MADV_HUGEPAGE
@@ -79,10 +81,10 @@ static Block *take_small(Worker *worker, int size_class) {
 
 static Block *take_large(Worker *worker, size_t bytes, int size_class) {
   const size_t class_bytes = (size_t)1 << size_class;
-  if (class_bytes > SPARE_LIMIT / 2) {
+  Context *context = worker->context;
+  if (class_bytes > spare_limit(context) / 2) {
     return take_from_system(worker, bytes + BLOCK_HEADER);
   }
-  Context *context = worker->context;
   lock(&context->memory_lock);
   Block *block = context->spare[size_class];
   if (block != NULL) {
@@ -118,7 +120,7 @@ static void give_back_large(Worker *worker, Block *block) {
   Context *context = worker->context;
   lock(&context->memory_lock);
   const bool keep = block->bytes == (size_t)1 << block->size_class &&
-                    context->spare_bytes + block->bytes <= SPARE_LIMIT;
+                    context->spare_bytes + block->bytes <= spare_limit(context);
   if (keep) {
     block->next_spare = context->spare[block->size_class];
     context->spare[block->size_class] = block;

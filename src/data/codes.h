@@ -38,6 +38,15 @@ typedef struct {
   bool cold; // most reads will miss the cache
 } CodeView;
 
+// The usual view, whose loops are worth specialising with plain_view().
+INLINE bool view_is_plain(CodeView view) {
+  return view.stride == 1 && !view.cold;
+}
+
+INLINE CodeView plain_view(CodeView view) {
+  return (CodeView){view.first, 1, false};
+}
+
 enum { CODES_AHEAD = 64 };
 
 // The code of row[i], in a pass over `count` rows.

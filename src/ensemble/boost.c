@@ -11,6 +11,9 @@
 
 enum { ROWS_PER_BLOCK = 1 << 15 };
 
+// About the bytes that each tree takes and frees while it grows.
+static const size_t SCRATCH_PER_ROW = 96;
+
 // A smaller fall in the validation loss, relatively, is no gain.
 static const double LEAST_GAIN = 1e-9;
 
@@ -190,6 +193,7 @@ Boosted boost_grow(Worker *worker, const Boosting *boosting, Harvest harvest) {
   }
   double *importance = ZEROS(worker, double, frame->width);
   double least = INFINITY;
+  worker->context->reused_bytes = SCRATCH_PER_ROW * frame->rows;
   loss_assess(worker, &round.standing);
   while (result.rounds < boosting->rounds &&
          result.rounds < result.best_round + boosting->patience) {

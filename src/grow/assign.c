@@ -79,9 +79,9 @@ static int look_closer(const Sorting *job, size_t row, int verdict) {
 
 // Returns the sum of the branches, in which NO_BRANCH counts as 0.
 INLINE size_t assign_cases(Sorting *job, size_t first, size_t end,
-                           const Column *by_level) {
+                           const Column *by_level, CodeView view) {
   const uint32_t *row = job->search->cases.row;
-  const CodeView view = job->view;
+  const int8_t *by_code = job->by_code;
   int *branches = job->branch;
   size_t sum = 0;
   size_t unplaced = 0;
@@ -89,7 +89,7 @@ INLINE size_t assign_cases(Sorting *job, size_t first, size_t end,
   for (size_t i = first; i < end; i++) {
     int branch = by_level != NULL
                      ? job->by_level[column_level(by_level, row[i])]
-                     : (int)job->by_code[view_code(view, row, i, end)];
+                     : (int)by_code[view_code(view, row, i, end)];
     if (__builtin_expect(branch < 0, 0)) {
       branch = look_closer(job, row[i], branch);
       unplaced += branch == NO_BRANCH;
@@ -108,10 +108,16 @@ static void assign_chunk(Worker *worker, size_t chunk, void *data) {
   const Column *columns = job->search->problem->codes->frame->columns;
   const size_t first = chunk * CASES_PER_CHUNK;
   const size_t end = min_size(first + CASES_PER_CHUNK, job->search->cases.size);
-  const size_t seconds =
-      job->by_level == NULL
-          ? assign_cases(job, first, end, NULL)
-          : assign_cases(job, first, end, &columns[job->split->variable]);
+  const CodeView view = job->view;
+  size_t seconds = 0;
+  if (job->by_level != NULL) {
+    seconds =
+        assign_cases(job, first, end, &columns[job->split->variable], view);
+  } else if (view_is_plain(view)) {
+    seconds = assign_cases(job, first, end, NULL, plain_view(view));
+  } else {
+    seconds = assign_cases(job, first, end, NULL, view);
+  }
   atomic_fetch_add_explicit(&job->seconds, seconds, memory_order_relaxed);
   worker_tick(worker, end - first);
 }

@@ -91,9 +91,8 @@ static uint32_t *open_bins(Worker *worker, const Search *search, Line *line,
       codes_view(search->problem->codes, line->variable, cases->size);
   uint32_t *chosen = NEW(worker, uint32_t, cases->size + 1);
   const size_t count =
-      view.stride == 1 && !view.cold
-          ? choose_open(row, cases->size, (CodeView){view.first, 1, false},
-                        open, chosen)
+      view_is_plain(view)
+          ? choose_open(row, cases->size, plain_view(view), open, chosen)
           : choose_open(row, cases->size, view, open, chosen);
   memset(opened, 0, line->bins * sizeof(uint32_t));
   for (size_t i = 0; i < count; i++) {
