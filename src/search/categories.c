@@ -17,16 +17,20 @@ static bool from_table(Worker *worker, const Search *search,
   double *owned = by_level ? table_of_levels(worker, search, variable) : NULL;
   const double *table =
       by_level ? owned : table_column(worker, search, variable, &owned);
+  int *code = categories->code;
   size_t found = 0;
   for (size_t bin = 0; bin <= bins; bin++) {
-    categories->known = found;
-    if (table[bin * lanes + WEIGHT] > 0) {
-      stats_add(categories->stats + found * lanes, table + bin * lanes, lanes);
-      categories->code[found++] = (int)bin;
-    }
+    code[found] = (int)bin;
+    found += table[bin * lanes + WEIGHT] > 0;
   }
+  for (size_t i = 0; i < found; i++) {
+    stats_copy(categories->stats + i * lanes, table + (size_t)code[i] * lanes,
+               lanes);
+  }
+  const bool any_missing = table[bins * lanes + WEIGHT] > 0;
+  categories->known = found - any_missing;
   release(worker, owned);
-  return found > categories->known;
+  return any_missing;
 }
 
 static bool from_order(Worker *worker, const Search *search,
@@ -61,7 +65,7 @@ Categories categories_make(Worker *worker, const Search *search, int variable) {
       (size_t)(column->nominal ? column->levels : coding->bins.count);
   const size_t most = min_size(possible + 1, size);
   Categories categories = {.variable = variable,
-                           .code = NEW(worker, int, most),
+                           .code = NEW(worker, int, most + 1),
                            .total = ZEROS(worker, double, (most + 1) * lanes)};
   categories.stats = categories.total + lanes;
   // A table that would be mostly empty costs more than a sort.

@@ -9,6 +9,8 @@
 
 #include <float.h>
 
+#include <string.h>
+
 #include "base/context.h"
 
 typedef enum {
@@ -122,6 +124,17 @@ double share_impurity(Criterion criterion, const double *shares, int classes);
 INLINE void stats_add(double *to, const double *stats, size_t lanes) {
   for (size_t lane = 0; lane < lanes; lane++) {
     to[lane] += stats[lane];
+  }
+}
+
+// Moments are too short to be worth a loop or a call.
+INLINE void stats_copy(double *to, const double *stats, size_t lanes) {
+  if (lanes == 2) {
+    AT2(to) = AT2(stats);
+  } else if (lanes == WIDE_LANES) {
+    AT4(to) = AT4(stats);
+  } else {
+    memcpy(to, stats, lanes * sizeof(double));
   }
 }
 

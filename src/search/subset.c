@@ -47,11 +47,14 @@ static void divide_in_order(Worker *worker, Division *division, Ranked *order) {
   sort_by_value(worker, order, categories->count);
   Cuts cuts = cuts_reserve(worker, search, categories->count);
   cuts_begin(search, &cuts, NULL, categories->total);
+  const size_t lanes = division->lanes;
+  double *ordered = NEW(worker, double, categories->count *lanes);
   for (size_t i = 0; i < categories->count; i++) {
-    cuts_add_slots(search, &cuts, categories->stats, order[i].index,
-                   order[i].index + 1);
+    stats_copy(ordered + i * lanes, stats_of(division, order[i].index), lanes);
   }
+  cuts_add_slots(search, &cuts, ordered, 0, categories->count);
   take_best_prefix(division, &cuts, order);
+  release(worker, ordered);
   cuts_release(worker, &cuts);
 }
 

@@ -241,14 +241,30 @@ const double *table_column(Worker *worker, const Search *search, int variable,
   return *owned;
 }
 
+INLINE void total_levels(const Cases cases, const Column column, double *table,
+                         size_t lanes) {
+  const double *weights = case_weights(&cases);
+  for (size_t i = 0; i < cases.size; i++) {
+    add_moments(table + column_level(&column, cases.row[i]) * lanes, &cases,
+                weights, i, lanes);
+  }
+}
+
 VECTORISED double *table_of_levels(Worker *worker, const Search *search,
                                    int variable) {
   const Search own = *search;
   const Column column = own.problem->codes->frame->columns[variable];
   const size_t lanes = own.problem->objective.lanes;
   double *table = ZEROS(worker, double, ((size_t)column.levels + 1) * lanes);
-  for (size_t i = 0; i < own.cases.size; i++) {
-    add_case(&own, table + column_level(&column, own.cases.row[i]) * lanes, i);
+  if (own.problem->objective.by_class) {
+    for (size_t i = 0; i < own.cases.size; i++) {
+      add_case(&own, table + column_level(&column, own.cases.row[i]) * lanes,
+               i);
+    }
+  } else if (lanes == WIDE_LANES) {
+    total_levels(own.cases, column, table, WIDE_LANES);
+  } else {
+    total_levels(own.cases, column, table, 2);
   }
   return table;
 }
