@@ -8,7 +8,7 @@ has_whole_records <- function(fit) {
     is.call(fit$call), is.list(fit$given %||% list()),
     !is.unsorted(fit$used, strictly = TRUE), has_whole_names(fit$schema),
     has_single_settings(fit$settings),
-    is.null(fit$training) || is_amount(fit$training$dropped),
+    is.null(fit$training) || has_whole_amounts(fit$training),
     if (is.null(fit[["trees"]])) {
       has_whole_pruning(fit)
     } else {
@@ -19,6 +19,12 @@ has_whole_records <- function(fit) {
 
 is_amount <- function(x, size = 1L) {
   is.numeric(x) && length(x) == size && !anyNA(x)
+}
+
+has_whole_amounts <- function(training) {
+  is_by_row <- function(x) is.null(x) || is_amount(x, length(training$y))
+  is_amount(training$dropped) && is_by_row(training$counts) &&
+    is_by_row(training$weights)
 }
 
 is_number_table <- function(x, columns) {
@@ -63,7 +69,8 @@ has_whole_pruning <- function(fit) {
       (is.null(fit$training) || identical(fit$tree$origin[1L], 1L)),
     is.null(fit$training) || has_whole_routes(fit$training$leaves),
     is.null(fit$raised) ||
-      is.list(fit$raised) && has_whole_routes(fit$raised$leaves)
+      is.list(fit$raised) && is_complete_tree(fit$raised$tree) &&
+        has_whole_routes(fit$raised$leaves)
   )
 }
 

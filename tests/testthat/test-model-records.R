@@ -3,12 +3,14 @@ test_that("damage beside the trees is named as damage", {
     list(call = sum), list(given = 1), list(used = c(3L, 3L)),
     list(settings = list(min_leaf = c(1, 1))),
     list(schema = list(bindings = "text")),
-    list(training = list(dropped = integer()))
+    list(training = list(dropped = integer())),
+    list(training = list(counts = "text")), list(training = list(weights = 1:2))
   )
   own <- list(
     dtree = list(
       list(path = list(cv_se = "text")), list(tree = list(origin = 1L)),
-      list(settings = list(prune = NULL))
+      list(settings = list(prune = NULL)),
+      list(raised = list(tree = 1, leaves = list()))
     ),
     dforest = list(list(importance = NA), list(oob = list(value = 1))),
     dboost = list(list(rounds = NULL), list(curve = list(round = NULL)))
