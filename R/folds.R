@@ -104,9 +104,7 @@ training_cases <- function(cases, fold, share = 1) {
   counted <- !is.null(cases$counts)
   copies <- if (counted) cases$counts else rep(1, length(cases$y))
   copies[fold$held] <- copies[fold$held] - if (counted) fold$copies else 1
-  if (share < 1) {
-    copies <- sample_copies(cases$y, copies, share, fold$seed)
-  }
+  copies <- sample_copies(cases$y, copies, share, fold$seed)
   kept <- which(copies > 0)
   take_cases(cases, kept, if (counted) copies[kept])
 }
@@ -119,6 +117,9 @@ training_cases <- function(cases, fold, share = 1) {
 #' @noRd
 sample_copies <- function(y, copies, share, seed, most = Inf) {
   wanted <- min(max(round(share * sum(copies)), 1), most)
+  if (wanted >= sum(copies)) {
+    return(copies)
+  }
   at <- which(copies > 0)
   copies[at] <- held_out_counts(y[at], copies[at], 2, seed, wanted)[, 1L]
   copies

@@ -1,7 +1,5 @@
 #include "search/categories.h"
 
-#include <string.h>
-
 #include "search/cases.h"
 #include "search/order.h"
 #include "search/table.h"
@@ -78,7 +76,7 @@ Categories categories_make(Worker *worker, const Search *search, int variable) {
           : from_table(worker, search, &categories, uncoded);
 
   categories.count = categories.known;
-  memcpy(categories.total, search->total, lanes * sizeof(double));
+  stats_copy(categories.total, search->total, lanes);
   if (any_missing) {
     const double *missing = categories.stats + categories.known * lanes;
     categories.unknown = search_count(search, missing);

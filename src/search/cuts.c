@@ -54,7 +54,7 @@ void cuts_begin(const Search *search, Cuts *cuts, const double *base,
   cuts->parent = search_purity(search, total);
   AT4(cuts->running) = ALL4(0);
   if (base != NULL) {
-    memcpy(cuts->running, base, objective->lanes * sizeof(double));
+    stats_copy(cuts->running, base, objective->lanes);
   } else if (objective->by_class) {
     memset(cuts->running, 0, objective->lanes * sizeof(double));
   }

@@ -8,7 +8,6 @@
 #define DTREE_SEARCH_OBJECTIVE_H
 
 #include <float.h>
-
 #include <string.h>
 
 #include "base/context.h"

@@ -226,12 +226,12 @@ static void move_single_levels(Worker *worker, Division *division) {
   for (int sweep = 0; moved && sweep < MOST_SWEEPS; sweep++) {
     moved = false;
     for (size_t i = 0; i < count; i++) {
-      memcpy(trial, first, lanes * sizeof(double));
+      stats_copy(trial, first, lanes);
       const double gain =
           purity_after_move(division, trial, i, 2 * division->side[i] - 1) -
           parent;
       if (gain > division->gain + division->search->tolerance) {
-        memcpy(first, trial, lanes * sizeof(double));
+        stats_copy(first, trial, lanes);
         division->gain = gain;
         division->side[i] ^= 1;
         moved = true;

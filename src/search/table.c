@@ -241,30 +241,35 @@ const double *table_column(Worker *worker, const Search *search, int variable,
   return *owned;
 }
 
-INLINE void total_levels(const Cases cases, const Column column, double *table,
+// `lanes` is 0 by class.
+INLINE void total_levels(const Search *search, int variable, double *table,
                          size_t lanes) {
+  const Cases cases = search->cases;
+  const Column column = search->problem->codes->frame->columns[variable];
   const double *weights = case_weights(&cases);
+  const size_t slot_size = lanes > 0 ? lanes : search->problem->objective.lanes;
   for (size_t i = 0; i < cases.size; i++) {
-    add_moments(table + column_level(&column, cases.row[i]) * lanes, &cases,
-                weights, i, lanes);
+    double *slot = table + column_level(&column, cases.row[i]) * slot_size;
+    if (lanes == 0) {
+      add_class(slot, &cases, weights, i);
+    } else {
+      add_moments(slot, &cases, weights, i, lanes);
+    }
   }
 }
 
 VECTORISED double *table_of_levels(Worker *worker, const Search *search,
                                    int variable) {
-  const Search own = *search;
-  const Column column = own.problem->codes->frame->columns[variable];
-  const size_t lanes = own.problem->objective.lanes;
-  double *table = ZEROS(worker, double, ((size_t)column.levels + 1) * lanes);
-  if (own.problem->objective.by_class) {
-    for (size_t i = 0; i < own.cases.size; i++) {
-      add_case(&own, table + column_level(&column, own.cases.row[i]) * lanes,
-               i);
-    }
-  } else if (lanes == WIDE_LANES) {
-    total_levels(own.cases, column, table, WIDE_LANES);
+  const Objective *objective = &search->problem->objective;
+  const size_t levels =
+      (size_t)search->problem->codes->frame->columns[variable].levels;
+  double *table = ZEROS(worker, double, (levels + 1) * objective->lanes);
+  if (objective->by_class) {
+    total_levels(search, variable, table, 0);
+  } else if (objective->lanes == WIDE_LANES) {
+    total_levels(search, variable, table, WIDE_LANES);
   } else {
-    total_levels(own.cases, column, table, 2);
+    total_levels(search, variable, table, 2);
   }
   return table;
 }
